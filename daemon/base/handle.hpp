@@ -1,0 +1,47 @@
+#pragma once
+
+#include <memory>
+#include <utility>
+
+#include <unistd.h>
+
+namespace rdmad {
+
+template <auto Release>
+struct Releaser {
+    template <typename T>
+    void operator()(T* handle) const
+    {
+        Release(handle);
+    }
+};
+
+// Owns a C handle: Handle<sd_event, sd_event_unref>.
+template <typename T, auto Release>
+using Handle = std::unique_ptr<T, Releaser<Release>>;
+
+class FileDescriptor {
+public:
+    FileDescriptor() = default;
+    explicit FileDescriptor(int fd) : fd_(fd) {}
+    FileDescriptor(FileDescriptor&& other) noexcept : fd_(other.release()) {}
+    FileDescriptor& operator=(FileDescriptor&& other) noexcept
+    {
+        std::swap(fd_, other.fd_);
+        return *this;
+    }
+    ~FileDescriptor()
+    {
+        if (fd_ >= 0)
+            ::close(fd_);
+    }
+
+    int get() const { return fd_; }
+    int release() { return std::exchange(fd_, -1); }
+    explicit operator bool() const { return fd_ >= 0; }
+
+private:
+    int fd_ = -1;
+};
+
+} // namespace rdmad

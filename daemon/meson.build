@@ -1,0 +1,3 @@
+daemon_includes = include_directories('.', '..')
+
+subdir('base')

@@ -1,0 +1,6 @@
+interface_names = ['Manager', 'Device', 'Port', 'Counters']
+interface_files = {}
+foreach name : interface_names
+  interface_files += {name: files('org.rdmad.Rdma1.@0@.xml'.format(name))}
+  install_data(interface_files[name], install_dir: get_option('datadir') / 'dbus-1' / 'interfaces')
+endforeach

@@ -1,0 +1,21 @@
+project(
+  'rdmad',
+  'cpp',
+  version: '0.1.0',
+  meson_version: '>= 0.61',
+  default_options: ['cpp_std=c++20', 'warning_level=3', 'buildtype=release', 'b_ndebug=if-release'],
+)
+
+cxx = meson.get_compiler('cpp')
+add_project_arguments(
+  '-DRDMAD_VERSION="@0@"'.format(meson.project_version()),
+  cxx.get_supported_arguments('-Wshadow=local', '-Wno-missing-field-initializers'),
+  language: 'cpp',
+)
+
+cli11_dep = dependency('CLI11', include_type: 'system')
+fmt_dep = dependency('fmt')
+systemd_dep = dependency('libsystemd', version: '>= 247')
+
+subdir('dbus')
+subdir('daemon')
