@@ -17,5 +17,8 @@ cli11_dep = dependency('CLI11', include_type: 'system')
 fmt_dep = dependency('fmt')
 systemd_dep = dependency('libsystemd', version: '>= 247')
 
+subdir('config')
 subdir('dbus')
+subdir('docs')
+subdir('systemd')
 subdir('daemon')
