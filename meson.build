@@ -22,3 +22,6 @@ subdir('dbus')
 subdir('docs')
 subdir('systemd')
 subdir('daemon')
+if get_option('tests')
+  subdir('tests')
+endif

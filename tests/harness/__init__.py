@@ -1,0 +1,1 @@
+"""What the bus and kernel tests share; see docs/hacking.md."""
