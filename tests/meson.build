@@ -22,9 +22,9 @@ foreach series : ['6.12', '6.1']
   test(
     'linux-' + series,
     in_guest,
-    args: ['-k', series, '-t', '1500', python.full_path(), pytest, meson.current_source_dir() / 'kernel'],
+    args: ['-k', series, '-t', '0', python.full_path(), pytest, meson.current_source_dir() / 'kernel'],
     env: test_environment,
-    suite: 'kernel',
+    suite: ['kernel', 'linux-' + series],
     priority: 10,
     timeout: 1800,
   )
