@@ -14,11 +14,6 @@ from harness.mirror import Mirror  # noqa: E402
 from harness.tree import Tree  # noqa: E402
 
 
-def pytest_addoption(parser):
-    parser.addoption("--seed", type=int, default=1, help="of the randomised kernel tests")
-    parser.addoption("--long", action="store_true", help="run the long form of the kernel fault tests")
-
-
 @pytest.fixture
 def cleanup():
     """cleanup(x) enters a context manager, such as a Process, until the test ends."""
@@ -63,3 +58,16 @@ def start_daemon(bus, cleanup, tmp_path):
 def follow(bus, cleanup):
     """follow() gives a Mirror of the running daemon."""
     return lambda: cleanup(Mirror(bus.connect()))
+
+
+@pytest.fixture
+def serve(start_daemon, follow, default_root, default_settings):
+    """serve(**settings) starts a Daemon and gives a Mirror of it, with the Daemon as .daemon."""
+
+    def start(root=default_root, **settings):
+        daemon = start_daemon(root, **{**default_settings, **settings})
+        mirror = follow()
+        mirror.daemon = daemon
+        return mirror
+
+    return start

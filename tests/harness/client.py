@@ -1,5 +1,8 @@
 """Calls to the daemon."""
 
+import contextlib
+
+import pytest
 from gi.repository import Gio, GLib
 
 from .api import MANAGER, MANAGER_PATH, OBJECT_MANAGER, PORT, PROPERTIES, ROOT_PATH, SERVICE
@@ -12,6 +15,14 @@ class BusError(Exception):
     def __init__(self, error):
         super().__init__(error.message)
         self.name = Gio.DBusError.get_remote_error(error)
+
+
+@contextlib.contextmanager
+def refused(error_name):
+    """The block must fail with an error whose name ends in this."""
+    with pytest.raises(BusError) as caught:
+        yield caught
+    assert caught.value.name.endswith(f".{error_name}"), caught.value
 
 
 class PendingCall:

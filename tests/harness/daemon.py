@@ -14,7 +14,7 @@ from .waiting import wait_until
 class Daemon(Process):
     """Serves `tree`, or the running kernel. As a context manager it must end cleanly when told to."""
 
-    def __init__(self, bus, config, tree=None, wrapper=(), **settings):
+    def __init__(self, bus, config, tree=None, wrapper=(), options=(), **settings):
         self.config = config
         self._settings = {}
         self._notifications = []
@@ -24,7 +24,7 @@ class Daemon(Process):
         name = f"rdmad-notify-{uuid.uuid4()}"
         self._notify = socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM | socket.SOCK_NONBLOCK)
         self._notify.bind(f"\0{name}")
-        arguments = ["--config", config, *(["--sysfs-root", tree] if tree else [])]
+        arguments = [*options, "--config", config, *(["--sysfs-root", tree] if tree else [])]
         super().__init__(*wrapper, RDMAD, *arguments, env={**bus.environment, "NOTIFY_SOCKET": f"@{name}"})
 
     def __exit__(self, *_):

@@ -54,16 +54,16 @@ def device_names():
 def add_veth(name, *addresses):
     """A netdev that is up. Its carrier follows NAME-peer."""
     ip(
-        f"link add {name} type veth peer name {name}-peer",
-        f"link set {name}-peer up",
-        f"link set {name} up",
+        f"link add name {name} type veth peer name {name}-peer",
+        f"link set dev {name}-peer up",
+        f"link set dev {name} up",
         *(f"address add {address} dev {name}" for address in addresses),
     )
     wait_equal(Path("/sys/class/net", name, "operstate").read_text, "up\n")
 
 
 def set_carrier(veth, present):
-    ip(f"link set {veth}-peer {'up' if present else 'down'}")
+    ip(f"link set dev {veth}-peer {'up' if present else 'down'}")
 
 
 def add_rxe(name, netdev, *addresses):
@@ -89,5 +89,5 @@ def remove_everything():
         run("ip", "-all", "netns", "delete")
     if netdevs := [path.name for path in Path("/sys/class/net").iterdir() if path.is_dir() and path.name != "lo"]:
         # Deleting one netdev takes its peer and its uppers along.
-        run("ip", "-force", "-batch", "-", input="".join(f"link delete {n}\n" for n in netdevs), check=False)
+        run("ip", "-force", "-batch", "-", input="".join(f"link del dev {n}\n" for n in netdevs), check=False)
     wait_equal(device_names, set())

@@ -17,6 +17,7 @@ class Mirror:
         self.events = []
         self.changes = []
         self.violations = []
+        self.on_event = lambda event: None
         self._client = Client(connection)
         self._cursor = 0
         self._sequence = None
@@ -74,6 +75,7 @@ class Mirror:
 
     def _on_event(self, event):
         self.events.append(event)
+        self.on_event(event)
         expected, self._sequence = self._sequence + 1, event.sequence
         assert event.sequence == expected, f"{event} should have had the number {expected}"
         if event.kind != "device-removed" and not event.details.get("transient"):
@@ -95,15 +97,18 @@ class Mirror:
         __tracebackhide__ = True
         return wait_until(lambda: self.select(kind, **details), f"the event {kind} {details}")[0]
 
-    def expect(self, *expected, among=None):
-        """Waits for exactly these (kind, details), in order, among the kinds named; then forgets them."""
+    def expect(self, *expected, among=None, only=None):
+        """Waits for exactly these (kind, details), in order, and then forgets all events.
+
+        It looks at the kinds `among`, by default those expected, and at events with the details `only`.
+        """
         __tracebackhide__ = True
-        kinds = among or [kind for kind, _ in expected]
+        kinds, only = among or [kind for kind, _ in expected], only or {}
         try:
-            wait_until(lambda: len(self.select(*kinds)) >= len(expected), "the events")
+            wait_until(lambda: len(self.select(*kinds, **only)) >= len(expected), "the events")
         finally:
             self.catch_up()
-            events = self.select(*kinds)
+            events = self.select(*kinds, **only)
             keys = [details for _, details in expected] + [None] * len(events)
             seen = [(e.kind, subset(e.details, e.details if k is None else k)) for e, k in zip(events, keys)]
             assert seen == list(expected)
@@ -116,6 +121,16 @@ class Mirror:
         wait_until(lambda: name in self.model.paths(), f"{name} to appear")
         wait_equal(lambda: subset(self.model.properties(name), properties), properties)
         return self.model.properties(name)
+
+    def wait_for_gids(self, port, *entries):
+        """Waits for exactly these (index, GID, type, netdev name)."""
+        __tracebackhide__ = True
+        wait_equal(lambda: self.model.gids(port), list(entries))
+
+    def wait_for_faults(self, device, *faults):
+        __tracebackhide__ = True
+        wait_until(lambda: device in self.model.devices, f"{device} to appear")
+        wait_equal(lambda: sorted(codes(self.model.devices[device]["Faults"])), sorted(faults))
 
     def wait_for_devices(self, *names):
         __tracebackhide__ = True

@@ -57,6 +57,10 @@ class Model(dict):
         # Counters.Driver must not hide Device.Driver.
         return interfaces.get(COUNTERS, {}) | interfaces.get(DEVICE, {}) | interfaces.get(PORT, {})
 
+    def gids(self, port):
+        entries = self.properties(port).get("Gids", [])
+        return [(index, gid, gid_type, netdev) for index, gid, gid_type, _ifindex, netdev, _extras in entries]
+
     def signalled(self):
         """Without the properties that may change with no signal."""
         silent = {"LastSequence", "SampleTimeUsec"}

@@ -94,7 +94,7 @@ class Port(Directory):
         self.set_gid(index, address, ROCE_V1, netdev)
         self.set_gid(index + 1, address, ROCE_V2, netdev)
 
-    def set_counters(self, **values):
+    def set_counters(self, /, **values):
         (self / "counters").write(values)
 
     def set_hw_counters(self, **values):
@@ -170,6 +170,11 @@ class Tree(Directory):
             self.netdev(lower).link(f"upper_{name}", netdev)
         (self / "class/net").link(name, netdev)
         return netdev
+
+    def rename_netdev(self, netdev, name):
+        (self / "class/net" / netdev.path.name).remove()
+        netdev.rename(name)
+        (self / "class/net").link(name, netdev)
 
     def add_bond(self, name, members, active):
         attributes = {"bonding/active_slave": active, "bonding/slaves": " ".join(members)}

@@ -3,6 +3,7 @@ import contextlib
 import pytest
 
 from harness import guest
+from harness.process import run
 
 
 def pytest_collection_modifyitems(config, items):
@@ -31,13 +32,25 @@ def only_in_guest(cleanup):
 
 
 @pytest.fixture
-def serve(start_daemon, follow):
-    """serve(**settings) serves the kernel on events alone and gives a Mirror, with the Daemon as .daemon."""
+def default_root():
+    return None
 
-    def start(**settings):
-        daemon = start_daemon(**{"PollInterval": "off", "ResyncInterval": "off", **settings})
-        mirror = follow()
-        mirror.daemon = daemon
-        return mirror
 
-    return start
+@pytest.fixture
+def default_settings():
+    """Only events can make a test pass."""
+    return {"PollInterval": "off", "ResyncInterval": "off", "MinimumAge": "1ms"}
+
+
+@pytest.fixture
+def modules():
+    """modules(NAME...) loads kernel modules until the test ends."""
+    loaded = []
+
+    def load(*names):
+        run("modprobe", "-a", *names)
+        loaded.extend(names)
+
+    yield load
+    if loaded:
+        run("modprobe", "-r", *loaded)
