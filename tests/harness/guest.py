@@ -3,10 +3,11 @@
 import json
 import os
 import re
+import sys
 from pathlib import Path
 
-from .process import run
-from .waiting import wait_equal
+from .process import Process, run
+from .waiting import wait_equal, wait_until
 
 _CONTROL = Path("/sys/kernel/debug/fakehca")
 SYSFS_DEVICES = Path("/sys/class/infiniband")
@@ -15,13 +16,18 @@ HAS_NLDEV_EVENTS = KERNEL_SERIES >= (6, 12)
 IN_GUEST = Path("/job/settings").exists()
 
 
-def ip(*commands):
+def _run_batch(tool, commands, namespace, **options):
     """Several commands share one process, since starting one is slow under emulation."""
-    run("ip", "-batch", "-", input="\n".join(commands) + "\n")
+    enter = ("ip", "netns", "exec", namespace) if namespace else ()
+    run(*enter, *tool, "--batch", "-", input="".join(f"{command}\n" for command in commands), **options)
 
 
-def rdma(*commands):
-    run("rdma", "-batch", "-", input="\n".join(commands) + "\n")
+def ip(*commands, namespace=None):
+    _run_batch(["ip"], commands, namespace)
+
+
+def rdma(*commands, namespace=None):
+    _run_batch(["rdma"], commands, namespace)
 
 
 def ip_json(command):
@@ -43,6 +49,16 @@ def firmware_queries():
     return {port: {key: int(n) for key, n in (field.split("=") for field in fields)} for port, *fields in lines}
 
 
+def wait_for_queries(port, kind, count):
+    """Waits until a port has had this many more; gives how many each port has had meanwhile.
+
+    That measures time by what the daemon does, however slow the machine is.
+    """
+    before = firmware_queries()
+    wait_until(lambda: firmware_queries()[port][kind] >= before[port][kind] + count, f"{count} queries of {port}")
+    return {name: queries[kind] - before[name][kind] for name, queries in firmware_queries().items()}
+
+
 def ifindex(netdev):
     return int(Path("/sys/class/net", netdev, "ifindex").read_text())
 
@@ -59,7 +75,24 @@ def add_veth(name, *addresses):
         f"link set dev {name} up",
         *(f"address add {address} dev {name}" for address in addresses),
     )
-    wait_equal(Path("/sys/class/net", name, "operstate").read_text, "up\n")
+    wait_for_carrier(name)
+
+
+def wait_for_carrier(netdev):
+    wait_equal(Path("/sys/class/net", netdev, "operstate").read_text, "up\n")
+
+
+def add_dummies(*names):
+    ip(*(f"link add name {name} up type dummy" for name in names))
+
+
+def add_bond(name, *members):
+    """An active-backup bond of veths; the first is active."""
+    ip(
+        f"link add name {name} up type bond mode active-backup miimon 100",
+        *(f"link set dev {member} {change}" for member in members for change in ("down", f"master {name}")),
+    )
+    wait_for_carrier(name)
 
 
 def set_carrier(veth, present):
@@ -69,6 +102,13 @@ def set_carrier(veth, present):
 def add_rxe(name, netdev, *addresses):
     add_veth(netdev, *addresses)
     rdma(f"link add {name} type rxe netdev {netdev}")
+
+
+def hold_a_qp(device):
+    """A Process that has a context, a PD, a CQ and an RC QP."""
+    holder = Process(sys.executable, Path(__file__).with_name("qp_holder.py"), device)
+    holder.wait_for_output("holding")
+    return holder
 
 
 def release_firmware():
@@ -89,5 +129,18 @@ def remove_everything():
         run("ip", "-all", "netns", "delete")
     if netdevs := [path.name for path in Path("/sys/class/net").iterdir() if path.is_dir() and path.name != "lo"]:
         # Deleting one netdev takes its peer and its uppers along.
-        run("ip", "-force", "-batch", "-", input="".join(f"link del dev {n}\n" for n in netdevs), check=False)
+        _run_batch(["ip", "-force"], [f"link delete dev {name}" for name in netdevs], None, check=False)
     wait_equal(device_names, set())
+
+
+def netlink_drops(process):
+    """How many messages the kernel could not queue on the netlink sockets of a Process."""
+    sockets = set(process.descriptors())
+    rows = [line.split() for line in Path("/proc/net/netlink").read_text().splitlines()[1:]]
+    return sum(int(drops) for *_, drops, inode in rows if f"socket:[{inode}]" in sockets)
+
+
+def use_exclusive_namespaces(exclusive):
+    """The kernel refuses while a deleted namespace is still being torn down."""
+    mode = "exclusive" if exclusive else "shared"
+    wait_until(lambda: run("rdma", "system", "set", "netns", mode, check=False).returncode == 0, f"the {mode} mode")
