@@ -22,6 +22,7 @@ subdir('dbus')
 subdir('docs')
 subdir('systemd')
 subdir('daemon')
+subdir('clients')
 if get_option('tests')
   subdir('tests')
 endif

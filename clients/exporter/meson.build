@@ -1,0 +1,14 @@
+rdmad_exporter = executable(
+  'rdmad-exporter',
+  files(
+    'counter_metrics.cpp',
+    'exposition.cpp',
+    'http_server.cpp',
+    'inventory_metrics.cpp',
+    'listen_socket.cpp',
+    'main.cpp',
+    'scraper.cpp',
+  ),
+  dependencies: [proxy_dep, cli11_dep, dependency('libmicrohttpd', version: '>= 0.9.71')],
+  install: true,
+)

@@ -1,0 +1,5 @@
+client_includes = include_directories('.')
+
+subdir('proxy')
+subdir('rdmactl')
+subdir('exporter')

@@ -1,0 +1,43 @@
+rdmactl = executable(
+  'rdmactl',
+  files(
+    'check.cpp',
+    'counter_changes.cpp',
+    'counter_reader.cpp',
+    'counter_settings.cpp',
+    'counters.cpp',
+    'event_text.cpp',
+    'gid.cpp',
+    'gids.cpp',
+    'history.cpp',
+    'json.cpp',
+    'list.cpp',
+    'main.cpp',
+    'monitor.cpp',
+    'resources.cpp',
+    'selection.cpp',
+    'show.cpp',
+    'subprocess.cpp',
+    'table.cpp',
+    'terminal.cpp',
+    'top.cpp',
+    'top_model.cpp',
+    'top_screen.cpp',
+    'wait.cpp',
+    'wording.cpp',
+  ),
+  dependencies: [
+    proxy_dep,
+    cli11_dep,
+    dependency('ncursesw', include_type: 'system'),
+    dependency('nlohmann_json', include_type: 'system'),
+    dependency('smartcols', include_type: 'system'),
+  ],
+  install: true,
+)
+
+install_data(
+  'rdmactl.bash',
+  rename: 'rdmactl',
+  install_dir: get_option('datadir') / 'bash-completion' / 'completions',
+)
