@@ -9,7 +9,8 @@ project(
 cxx = meson.get_compiler('cpp')
 add_project_arguments(
   '-DRDMAD_VERSION="@0@"'.format(meson.project_version()),
-  cxx.get_supported_arguments('-Wshadow=local', '-Wno-missing-field-initializers'),
+  # GCC 12 sees overlapping copies in plain string concatenation, hence -Wno-restrict.
+  cxx.get_supported_arguments('-Wshadow=local', '-Wno-missing-field-initializers', '-Wno-restrict'),
   language: 'cpp',
 )
 

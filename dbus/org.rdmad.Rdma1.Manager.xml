@@ -138,8 +138,8 @@
         Gives fresh counters in bulk. Concurrent callers share one hardware read. Unknown values and empty
         collections are left out. Rates cover the time since the previous sample, whoever asked for it.
 
-        A device that does not answer within a second, or whose reads fail and are being backed off, gives
-        its last sample with "Stale" b set. A path that does not exist gives UnknownObject.
+        A device that shows no progress for about a second, or needs more than ten, gives its last sample
+        with "Stale" b set. A path that does not exist gives UnknownObject.
     -->
     <method name="ReadCounters">
       <annotation name="org.freedesktop.DBus.Method.Async" value="server"/>
@@ -160,6 +160,7 @@
         Replays events. A cursor of another instance gives org.rdmad.Rdma1.Error.WrongInstance.
     -->
     <method name="GetHistory">
+      <annotation name="org.freedesktop.DBus.Method.Async" value="server"/>
       <arg name="instance" type="s" direction="in"/>
       <arg name="after" type="t" direction="in"/>
       <arg name="limit" type="u" direction="in"/>
