@@ -1,3 +1,5 @@
+subdir('bench')
+
 # The distribution's own Python, which is the one that has its python3-gi and python3-pytest.
 python = find_program('/usr/bin/python3', 'python3', required: false, disabler: true)
 pytest = ['-m', 'pytest', '--quiet']
