@@ -14,6 +14,11 @@ add_project_arguments(
   language: 'cpp',
 )
 
+if get_option('fuzz')
+  add_project_arguments('-fsanitize=fuzzer-no-link', language: 'cpp')
+  add_project_link_arguments('-fsanitize=fuzzer-no-link', language: 'cpp')
+endif
+
 cli11_dep = dependency('CLI11', include_type: 'system')
 fmt_dep = dependency('fmt')
 systemd_dep = dependency('libsystemd', version: '>= 247')

@@ -31,3 +31,6 @@ foreach series : ['6.12', '6.1']
     timeout: 1800,
   )
 endforeach
+
+subdir('fuzz')
+subdir('unit')

@@ -109,7 +109,8 @@ Timer::Timer(EventLoop& loop, Callback on_expiry) : EventSource(loop, std::move(
 
 void Timer::set(Time deadline)
 {
-    if (deadline == deadline_)
+    // Destructors can get here after the loop has ended, when sd-event refuses changes.
+    if (deadline == deadline_ || sd_event_get_state(sd_event_source_get_event(source())) == SD_EVENT_FINISHED)
         return;
     deadline_ = deadline;
     if (deadline != never)

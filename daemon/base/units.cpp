@@ -10,6 +10,21 @@
 
 namespace rdmad {
 
+namespace {
+
+// Gives the bare number in the base unit, or nothing.
+std::string convert(const CLI::Validator& units, std::string_view text)
+{
+    try {
+        std::string number{text};
+        return units(number).empty() ? number : "";
+    } catch (const CLI::ValidationError&) {
+        return "";
+    }
+}
+
+} // namespace
+
 std::optional<Duration> parse_duration(std::string_view text)
 {
     constexpr double day = 86400;
@@ -32,10 +47,7 @@ std::optional<Duration> parse_duration(std::string_view text)
                                                                          {"d", day},
                                                                          {"day", day},
                                                                          {"days", day}}};
-    std::string number{text};
-    if (!to_seconds(number).empty())
-        return std::nullopt;
-    const auto seconds = parse_decimal(number);
+    const auto seconds = parse_decimal(convert(to_seconds, text));
     if (!seconds || *seconds < 0 || *seconds > 366 * day)
         return std::nullopt;
     return Duration{std::llround(*seconds * 1e6)};
@@ -52,10 +64,8 @@ std::string format_duration(Duration span)
 
 std::optional<uint64_t> parse_size(std::string_view text)
 {
-    std::string number{text};
-    if (text.starts_with('-') || !CLI::AsSizeValue{false}(number).empty())
-        return std::nullopt;
-    return parse_number<uint64_t>(number);
+    return text.starts_with('-') ? std::nullopt
+                                 : parse_number<uint64_t>(convert(CLI::AsSizeValue{false}, text));
 }
 
 } // namespace rdmad
