@@ -1,8 +1,8 @@
 """The real daemon, started as systemd would start it."""
 
-import contextlib
 import signal
 import socket
+import threading
 import uuid
 
 from .paths import RDMAD
@@ -17,13 +17,16 @@ class Daemon(Process):
     def __init__(self, bus, config, tree=None, wrapper=(), options=(), **settings):
         self.config = config
         self._settings = {}
-        self._notifications = []
+        self.notifications = []
         self._expected_to_run = True
         self.configure(**settings)
 
         name = f"rdmad-notify-{uuid.uuid4()}"
-        self._notify = socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM | socket.SOCK_NONBLOCK)
+        self._notify = socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM)
         self._notify.bind(f"\0{name}")
+        # The daemon would block on a full socket, so it is read whatever the test is doing.
+        self._listener = threading.Thread(target=self._listen, daemon=True)
+        self._listener.start()
         arguments = [*options, "--config", config, *(["--sysfs-root", tree] if tree else [])]
         super().__init__(*wrapper, RDMAD, *arguments, env={**bus.environment, "NOTIFY_SOCKET": f"@{name}"})
 
@@ -32,18 +35,16 @@ class Daemon(Process):
             status = self.stop() if self._expected_to_run else 0
         finally:
             self.kill()
+            self._notify.shutdown(socket.SHUT_RD)
+            self._listener.join()
             self._notify.close()
             print(self.output)
         assert status == 0
         assert "Sanitizer" not in self.output and "runtime error" not in self.output
 
-    @property
-    def notifications(self):
-        """Every line sent to NOTIFY_SOCKET so far."""
-        with contextlib.suppress(BlockingIOError):
-            while True:
-                self._notifications += self._notify.recv(4096).decode().splitlines()
-        return self._notifications
+    def _listen(self):
+        while datagram := self._notify.recv(4096):
+            self.notifications += datagram.decode().splitlines()
 
     def wait_ready(self, times=1):
         wait_until(lambda: self.notifications.count("READY=1") >= times or not self.running, "READY=1")

@@ -27,6 +27,7 @@ def ip(*commands, namespace=None):
 
 
 def rdma(*commands, namespace=None):
+    """It looks up device names once, so a command cannot name what an earlier one added or renamed."""
     _run_batch(["rdma"], commands, namespace)
 
 

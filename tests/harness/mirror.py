@@ -97,7 +97,7 @@ class Mirror:
         __tracebackhide__ = True
         return wait_until(lambda: self.select(kind, **details), f"the event {kind} {details}")[0]
 
-    def expect(self, *expected, among=None, only=None):
+    def expect(self, *expected, among=None, only=None, forget=True):
         """Waits for exactly these (kind, details), in order, and then forgets all events.
 
         It looks at the kinds `among`, by default those expected, and at events with the details `only`.
@@ -112,7 +112,8 @@ class Mirror:
             keys = [details for _, details in expected] + [None] * len(events)
             seen = [(e.kind, subset(e.details, e.details if k is None else k)) for e, k in zip(events, keys)]
             assert seen == list(expected)
-        self._cursor = len(self.events)
+        if forget:
+            self._cursor = len(self.events)
         return events
 
     def wait_for(self, name, **properties):
@@ -129,8 +130,12 @@ class Mirror:
 
     def wait_for_faults(self, device, *faults):
         __tracebackhide__ = True
-        wait_until(lambda: device in self.model.devices, f"{device} to appear")
-        wait_equal(lambda: sorted(codes(self.model.devices[device]["Faults"])), sorted(faults))
+
+        def seen():
+            properties = self.model.devices.get(device)
+            return properties and sorted(codes(properties["Faults"]))
+
+        wait_equal(seen, sorted(faults))
 
     def wait_for_devices(self, *names):
         __tracebackhide__ = True

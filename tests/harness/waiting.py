@@ -1,11 +1,12 @@
 """Waiting on conditions. Bus messages are delivered only while one of these waits."""
 
+import os
 import time
 
 from gi.repository import GLib
 
 # Only a failing test waits this long, so it can allow for an emulated guest on a busy machine.
-TIMEOUT = 60
+TIMEOUT = int(os.environ.get("RDMAD_TEST_TIMEOUT", 60))
 
 _context = GLib.MainContext.default()
 
