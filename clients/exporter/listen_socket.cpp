@@ -1,6 +1,7 @@
 #include "exporter/listen_socket.hpp"
 
 #include "base/text.hpp"
+#include "proxy/program.hpp"
 
 #include <array>
 #include <system_error>
@@ -21,7 +22,7 @@ AddressList resolve(const std::string& address)
     const size_t colon = address.rfind(':');
     const std::string port = address.substr(colon + 1);
     if (colon == std::string::npos || !parse_number<uint16_t>(port))
-        throw std::runtime_error(fmt::format("--listen: '{}' is not ADDRESS:PORT", printable(address)));
+        throw UsageError(fmt::format("--listen: '{}' is not ADDRESS:PORT", printable(address)));
 
     std::string host = address.substr(0, colon);
     if (host.starts_with('[') && host.ends_with(']'))

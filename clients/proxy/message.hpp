@@ -31,6 +31,8 @@ public:
     std::string_view sender() const;
     std::string_view path() const;
     bool is_signal(const char* interface, const char* member) const;
+    // From the bus itself, as the error for a daemon that is absent or silent is.
+    bool is_from_bus() const { return sender() == "org.freedesktop.DBus"; }
     bool is_error() const;
     // The object was removed before the call reached it.
     bool is_unknown_object() const;

@@ -51,7 +51,7 @@ void Mirror::lose(const BusError& error)
 
 void Mirror::on_owner_change(Message& signal)
 {
-    if (signal.sender() != "org.freedesktop.DBus")
+    if (!signal.is_from_bus())
         return;
     signal.skip();
     const bool had_owner = !signal.read_text().empty();
@@ -64,6 +64,9 @@ void Mirror::on_owner_change(Message& signal)
 
 void Mirror::on_signal(Message& signal)
 {
+    // A daemon that was too slow for the last snapshot is back at work.
+    if (!is_loaded())
+        load();
     // Any peer can address a signal to us, and sd-bus cannot tell whether it owns the name in the match.
     if (signal.sender() != owner_)
         return;

@@ -76,7 +76,7 @@ private:
             return;
         }
         lookup_ = bus_.call_async(calls::find_ports(bus_, names_[matches_.size()]), [this](Message& reply) {
-            if (reply.is_error()) {
+            if (reply.is_from_bus()) {
                 on_lost(reply.error());
                 return;
             }
