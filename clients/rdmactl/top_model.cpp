@@ -76,28 +76,29 @@ std::vector<ObjectPath> TopModel::add(Samples samples, const Inventory& inventor
         activity.trend.push_back(sample.tx_bytes ? byte_rate(sample) : packet_rate(sample));
         if (activity.trend.size() > max_trend_length)
             activity.trend.pop_front();
-        if (!catalogs_.contains(path))
+        if (!count_errors(path, activity, sample))
             undescribed.push_back(path);
-        count_errors(path, activity, sample);
         activity.sample = std::move(sample);
     }
     return undescribed;
 }
 
-void TopModel::count_errors(const ObjectPath& port, PortActivity& activity, const Sample& sample)
+bool TopModel::count_errors(const ObjectPath& port, PortActivity& activity, const Sample& sample)
 {
     activity.errors_rising = false;
     Sample& counted = counted_.try_emplace(port, sample).first->second;
+    if (counted.standard == sample.standard && counted.driver == sample.driver)
+        return true;
     const auto catalog = catalogs_.find(port);
     if (catalog == catalogs_.end())
-        return;
-    if (counted.standard != sample.standard || counted.driver != sample.driver)
-        for (const CounterChange& change : counter_changes(counted, sample, catalog->second))
-            if (change.facts.kind == "error" && change.change > 0) {
-                activity.errors[change.facts.name] += static_cast<uint64_t>(change.change);
-                activity.errors_rising = true;
-            }
+        return false;
+    for (const CounterChange& change : counter_changes(counted, sample, catalog->second))
+        if (change.facts.kind == "error" && change.change > 0) {
+            activity.errors[change.facts.name] += static_cast<uint64_t>(change.change);
+            activity.errors_rising = true;
+        }
     counted = sample;
+    return true;
 }
 
 void TopModel::add_event(const Event& event)

@@ -31,7 +31,7 @@ struct TopRow {
 
 class TopModel {
 public:
-    // Gives the ports that need a catalog.
+    // Gives the ports that need a catalog, which an idle port never does.
     std::vector<ObjectPath> add(Samples samples, const Inventory& inventory);
     void set_catalog(const ObjectPath& port, CounterCatalog catalog) { catalogs_[port] = std::move(catalog); }
     void add_event(const Event& event);
@@ -41,7 +41,8 @@ public:
     const std::deque<Event>& events() const { return events_; }
 
 private:
-    void count_errors(const ObjectPath& port, PortActivity& activity, const Sample& sample);
+    // False if that takes a catalog which is not there yet.
+    bool count_errors(const ObjectPath& port, PortActivity& activity, const Sample& sample);
 
     std::map<ObjectPath, PortActivity> activities_;
     std::map<ObjectPath, CounterCatalog> catalogs_;
