@@ -74,6 +74,7 @@ constexpr auto driver_rows = std::to_array<Row>({
     {"[TR]xWords*", counter, words},
     // rxe
     {"link_downed out_of_seq_request", error, events, 64},
+    {"ack_deferred", counter, events, 64},
     // By what the words in a name mean for every driver.
     {"*[Ee]rr* *[Dd]iscard* *[Dd]rop* *[Rr]etrans* *_exceed* *naks_rcvd *RnrNak* *RcResend* *out_of_buffer "
      "dup_req res_* no_completion_cmds", error, events},

@@ -4,6 +4,7 @@ namespace rdmad {
 namespace {
 
 constexpr Duration contradiction_lifetime = 5s;
+constexpr Duration longest_overtaking = 500ms;
 
 } // namespace
 
@@ -49,6 +50,21 @@ uint32_t Transitions::settle(bool was_active, bool is_active, Time time)
     last_time_ = time;
     contradicted_ = keep_last;
     return moves / 2;
+}
+
+void EventReorderer::announce(bool active, Time time, Transitions& transitions)
+{
+    const bool repeats = active == last_;
+    std::optional<Time>& other_half = active ? spare_down_ : spare_up_;
+    if (last_ && other_half && time - *other_half <= longest_overtaking) {
+        other_half.reset();
+        transitions.announce(false, time);
+        transitions.announce(true, time);
+        return;
+    }
+    if (repeats)
+        (active ? spare_up_ : spare_down_) = time;
+    transitions.announce(last_ = active, time);
 }
 
 } // namespace rdmad

@@ -3,6 +3,7 @@
 #include "base/time.hpp"
 
 #include <cstdint>
+#include <optional>
 
 namespace rdmad {
 
@@ -31,6 +32,19 @@ private:
     bool last_ = false;
     Time last_time_;
     bool contradicted_ = false;
+};
+
+// The kernel delivers each verbs event from a work item of its own, so those of a quick flap can overtake
+// each other. That shows as a port coming up twice, next to a down that has no place.
+class EventReorderer {
+public:
+    // Adds what this event stands for to `transitions`.
+    void announce(bool active, Time time, Transitions& transitions);
+
+private:
+    bool last_ = true;
+    std::optional<Time> spare_up_;
+    std::optional<Time> spare_down_;
 };
 
 } // namespace rdmad

@@ -129,7 +129,7 @@ void PortTracker::on_verbs(const std::vector<kernel::VerbsEvent>& events)
             continue;
         // The netdev of an Ethernet port announces the same transitions.
         if ((kind == Kind::port_up || kind == Kind::port_down) && state_.port(number).is_infiniband())
-            track->second.uncovered.announce(kind == Kind::port_up, now());
+            track->second.reorderer.announce(kind == Kind::port_up, now(), track->second.uncovered);
         urgent_[number] |= kind == Kind::gids_changed    ? Parts::gids
                            : kind == Kind::pkeys_changed ? Parts::pkeys
                                                          : Parts::status;

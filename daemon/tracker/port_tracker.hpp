@@ -47,6 +47,7 @@ private:
         // Announced before the read in flight started, and since.
         Transitions covered;
         Transitions uncovered;
+        EventReorderer reorderer;
         bool binding_announced = false;
         bool had_netdev = false;
         bool known = false;

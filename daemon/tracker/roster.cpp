@@ -73,6 +73,9 @@ void Roster::announce(const Announcement& announcement)
     if (announcement.kind == Kind::added) {
         if (!member)
             add(announcement.index, announcement.name);
+        // A listing can catch a device halfway through registration, before it has its nodes.
+        if (!std::exchange((member ? member : present_.back())->announced, true) && member && member->tracker)
+            member->tracker->refresh();
     } else if (member && announcement.kind == Kind::removed) {
         remove(member);
     } else if (member) {

@@ -41,6 +41,7 @@ private:
         // What was announced before its device-added event.
         std::vector<Announcement> backlog;
         Time deadline;
+        bool announced = false;
         bool introduced = false;
         bool gone = false;
     };

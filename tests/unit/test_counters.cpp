@@ -50,6 +50,7 @@ TEST_CASE("kinds and widths")
     CHECK(facts("duplicate_request", "mlx5_core") == "error 32");
     CHECK(facts("duplicate_request", "rxe") == "error 64");
     CHECK(facts("np_cnp_sent") == "counter 64");
+    CHECK(facts("ack_deferred", "rxe") == "counter 64");
     CHECK(facts("active_qps") == "gauge 0");
     CHECK(facts("RcResend,32") == "error 32");
     CHECK(facts("something_new") == "counter 0");

@@ -57,6 +57,23 @@ TEST_CASE("an announcement that the read contradicts waits for its other half")
     }
 }
 
+TEST_CASE("verbs events that overtook each other still count as flaps")
+{
+    const auto flaps = [](std::string_view events) {
+        Transitions announced;
+        EventReorderer reorderer;
+        for (const char event : events)
+            reorderer.announce(event == 'u', Time{1h}, announced);
+        return announced.settle(true, true, Time{1h});
+    };
+    CHECK(flaps("du") == 1);
+    CHECK(flaps("ud") == 1);
+    CHECK(flaps("dduu") == 2);
+    CHECK(flaps("uddu") == 2);
+    CHECK(flaps("ddu") == 1); // down, then INIT
+    CHECK(flaps("uu") == 0);
+}
+
 TEST_CASE("the carrier count shows flaps between two notices")
 {
     const Link before{.admin_up = true, .carrier = true, .carrier_downs = 3};
