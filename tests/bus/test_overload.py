@@ -73,7 +73,7 @@ def test_a_bus_that_stalls_loses_no_signal(tree, serve, bus):
     with bus.paused():
         for number in range(150):
             tree.add_infiniband(f"mlx5_{number}", states=["active"] * 2)
-        mirror.daemon.wait_for_output("mlx5_149")
+        wait_until(lambda: "150 devices" in mirror.daemon.notifications[-1], "the daemon to carry on")
     mirror.wait_for("mlx5_149/2")
     mirror.wait_until_equal_to_daemon()
     assert len(mirror.select("device-added")) == 150
