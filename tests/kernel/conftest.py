@@ -1,4 +1,6 @@
 import contextlib
+import os
+import random
 
 import pytest
 
@@ -54,3 +56,35 @@ def modules():
     yield load
     if loaded:
         run("modprobe", "-r", *loaded)
+
+
+@pytest.fixture
+def exclusive_namespaces(cleanup):
+    """Devices can then be moved between network namespaces."""
+    guest.use_exclusive_namespaces(True)
+    yield
+    guest.remove_everything()
+    guest.use_exclusive_namespaces(False)
+
+
+@pytest.fixture
+def seeded_random():
+    seed = int(os.environ.get("RDMAD_TEST_SEED", 1))
+    print(f"to repeat this run: scripts/test --seed {seed}")
+    return random.Random(seed)
+
+
+@pytest.fixture
+def long_form():
+    return "RDMAD_TEST_LONG" in os.environ
+
+
+@pytest.fixture
+def report(capsys, request):
+    """report(text) prints a measurement even though the test passes."""
+
+    def write(text):
+        with capsys.disabled():
+            print(f"\nmeasured by {request.node.name}: {text}")
+
+    return write
