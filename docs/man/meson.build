@@ -4,9 +4,6 @@ if not scdoc.found()
 endif
 
 foreach page : ['rdmactl.1', 'rdmad.conf.5', 'rdmad.8', 'rdmad-exporter.8']
-  if not import('fs').exists(page + '.scd')
-    continue
-  endif
   custom_target(
     input: page + '.scd',
     output: page,
