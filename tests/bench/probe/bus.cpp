@@ -15,7 +15,8 @@ int bus_checked(int result, const char* what)
 bool seek_entry(sd_bus_message* message, std::string_view key)
 {
     bus_checked(sd_bus_message_enter_container(message, 'a', nullptr), "dictionary");
-    while (bus_checked(sd_bus_message_enter_container(message, 'e', nullptr), "entry") > 0) {
+    while (bus_checked(sd_bus_message_at_end(message, 0), "dictionary") == 0) {
+        bus_checked(sd_bus_message_enter_container(message, 'e', nullptr), "entry");
         const char* name = nullptr;
         bus_checked(sd_bus_message_read_basic(message, 's', &name), "key");
         if (name == key)
