@@ -87,5 +87,5 @@ build() {
 # run_tests FOLDER [MESON_TEST_OPTION...]: the verdict is left to scripts/lib/summarise.
 run_tests() {
     rm -f "$root/$1/meson-logs/testlog.json"
-    meson test -C "$root/$1" --no-rebuild --print-errorlogs --num-processes "$(nproc)" "${@:2}" || true
+    meson test -C "$root/$1" --no-rebuild --print-errorlogs "${@:2}" || true
 }
