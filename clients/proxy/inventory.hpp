@@ -18,6 +18,8 @@ struct DeviceView {
     const ObjectPath* path;
     const Device* device;
     std::vector<PortView> ports;
+
+    const std::string& name() const { return device->name; }
 };
 
 // The daemon's objects, or some of them, without their counters. Views last until it changes.

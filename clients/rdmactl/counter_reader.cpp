@@ -85,9 +85,10 @@ void CounterReader::describe(const std::vector<CounterOwner>& wanted)
     std::vector<CounterOwner> missing;
     std::ranges::copy_if(wanted, std::back_inserter(missing),
                          [this](const CounterOwner& owner) { return !catalogs_.contains(*owner.path); });
-    ask_each<std::vector<CounterFacts>>(
+    const Failures failures = ask_each<std::vector<CounterFacts>>(
         bus_, missing, calls::describe_counters,
         [this](const CounterOwner& owner, const auto& facts) { catalogs_.emplace(*owner.path, facts); });
+    failures.throw_if_any();
 }
 
 } // namespace rdmad::client

@@ -103,15 +103,16 @@ void qp_counters(Bus& bus, const Invocation& invocation, const CountersOptions& 
                  {"QPS", number},
                  {"COUNTER"},
                  {"VALUE", number}}};
-    ask_each<QpCounters>(bus, inventory.sorted_ports(), calls::get_qp_counters,
-                         [&](const PortView& port, const QpCounters& state) {
-                             json.push(Json::about(port).add_fields(state));
-                             add_qp_rows(table, port, state);
-                         });
+    const Failures failures = ask_each<QpCounters>(bus, inventory.sorted_ports(), calls::get_qp_counters,
+                                                   [&](const PortView& port, const QpCounters& state) {
+                                                       json.push(Json::about(port).add_fields(state));
+                                                       add_qp_rows(table, port, state);
+                                                   });
     if (invocation.json)
         json.print();
     else
         table.print();
+    failures.throw_if_any();
 }
 
 } // namespace rdmad::client

@@ -70,16 +70,17 @@ int resources(const Invocation& invocation)
 
     Json json = Json::array();
     Table table = new_table();
-    ask_each<Resources>(bus, inventory.sorted_devices(), calls::get_resources,
-                        [&](const DeviceView& view, const Resources& held) {
-                            if (invocation.json)
-                                json.push(resources_json(*view.device, held));
-                            else
-                                add_rows(table, *view.device, held);
-                        });
+    const Failures failures = ask_each<Resources>(bus, inventory.sorted_devices(), calls::get_resources,
+                                                  [&](const DeviceView& view, const Resources& held) {
+                                                      if (invocation.json)
+                                                          json.push(resources_json(*view.device, held));
+                                                      else
+                                                          add_rows(table, *view.device, held);
+                                                  });
     if (invocation.json)
         json.print();
     table.print();
+    failures.throw_if_any();
     return EXIT_SUCCESS;
 }
 

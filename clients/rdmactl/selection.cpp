@@ -31,9 +31,16 @@ Inventory fetch(Bus& bus, const InterfaceByPath& objects)
 
 } // namespace
 
-std::runtime_error unknown_name(const std::string& name)
+void Failures::throw_if_any() const
 {
-    return std::runtime_error{fmt::format("no RDMA device, port or netdev is named '{}'", name)};
+    std::vector<std::string> parts;
+    for (const auto& [reason, objects] : objects_) {
+        const std::string others =
+            objects.size() > 1 ? " and " + count_text(objects.size() - 1, "other") : "";
+        parts.push_back(fmt::format("cannot read {}{}: {}", objects.front(), others, reason));
+    }
+    if (!parts.empty())
+        throw std::runtime_error{join(parts, "; ")};
 }
 
 Selection select(Bus& bus, const std::vector<std::string>& names)
@@ -60,7 +67,7 @@ Selection select(Bus& bus, const std::vector<std::string>& names)
         // A device whose ports cannot be listed still has its faults to show.
         const auto devices = ask<Paths>(bus, calls::find_devices(bus, names[i]));
         if (devices.empty())
-            throw unknown_name(names[i]);
+            throw std::runtime_error{fmt::format("no RDMA device, port or netdev is named '{}'", names[i])};
         for (const ObjectPath& device : devices)
             objects[device] = names::device_interface;
     }

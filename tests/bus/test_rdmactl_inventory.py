@@ -121,6 +121,7 @@ def test_a_host_without_devices_is_not_an_error(bus, serve):
     (["counters", "--enable", "x"], 2, "name the ports"),
     (["counters", "--watch", "--qp"], 2, "exclude each other"),
     (["counters", "--"], 2, "a command"),
+    (["resources"], 1, "cannot read efa_0 and 2 others: "),
     (["top"], 2, "needs a terminal"),
     (["check", "--frobnicate"], 3, "--frobnicate"),
     (["--bus", "tram", "check"], 3, "tram"),

@@ -73,3 +73,15 @@ def test_a_hung_device_costs_only_its_own_counters(bus, serve):
     assert [series for series in metrics if series.startswith("rdmad_sample_stale")] == [
         'rdmad_sample_stale{device="hung",port="1"}'
     ]
+
+
+def test_a_hung_device_hides_no_resources_of_the_others(bus, serve):
+    guest.hca("add good hw=none", "add hung")
+    mirror = serve(StaleAfter="1s")
+    assert [row["MODE"] for row in rows(text(bus, "counters", "--qp", "good"))] == ["none"]
+    guest.hca("set hung pma_delay_us=60000000")
+    text(bus, "counters")
+    mirror.wait_for("hung", Stale=True)
+    result = attempt(bus, "resources")
+    assert {row["DEVICE"] for row in rows(result.stdout)} == {"good"}
+    assert result.returncode == 1 and result.stderr.startswith("rdmactl: cannot read hung: ")
