@@ -1,5 +1,3 @@
 install_data('rdmad.conf', install_dir: get_option('sysconfdir') / 'rdmad')
 install_emptydir(get_option('sysconfdir') / 'rdmad' / 'rdmad.conf.d')
-if import('fs').exists('rdmad.rules.yml')
-  install_data('rdmad.rules.yml', install_dir: get_option('datadir') / 'rdmad')
-endif
+install_data('rdmad.rules.yml', install_dir: get_option('datadir') / 'rdmad')

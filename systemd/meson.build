@@ -14,6 +14,4 @@ endforeach
 install_data('rdmad-exporter.socket', install_dir: unit_dir)
 
 install_data('rdmad.sysusers', rename: 'rdmad.conf', install_dir: get_option('prefix') / 'lib' / 'sysusers.d')
-if fs.exists('rdmad.catalog')
-  install_data('rdmad.catalog', install_dir: systemd_dir / 'catalog')
-endif
+install_data('rdmad.catalog', install_dir: systemd_dir / 'catalog')
