@@ -32,5 +32,7 @@ foreach series : ['6.12', '6.1']
   )
 endforeach
 
+test('service', find_program('kernel/service/run'), env: test_environment, suite: 'slow', priority: 20, timeout: 1800)
+
 subdir('fuzz')
 subdir('unit')

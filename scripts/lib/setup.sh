@@ -20,10 +20,10 @@ esac
 python_packages=(gir1.2-glib-2.0 python3-gi python3-pytest)
 test_packages=(
     "${bus_packages[@]}" "${guest_packages[@]}" "${python_packages[@]}"
-    bash-completion curl ibverbs-utils infiniband-diags jq libglib2.0-dev-bin perftest procps prometheus
-    prometheus-node-exporter scdoc tmux
+    bash-completion curl ibverbs-utils infiniband-diags jq libglib2.0-bin libglib2.0-dev-bin perftest procps
+    prometheus prometheus-node-exporter scdoc tmux
 )
-service_test_packages=(dbus dbus-broker debhelper dpkg-dev git lintian polkitd udev)
+service_test_packages=(build-essential dbus dbus-broker debhelper dpkg-dev git lintian polkitd udev)
 lint_packages=(ccache clang clang-format clang-tidy flake8 git libclang-rt-14-dev mypy shellcheck)
 
 say() {
