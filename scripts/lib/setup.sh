@@ -7,7 +7,7 @@ root=$(readlink -f "$(dirname "${BASH_SOURCE[0]}")/../..")
 # All of this is needed to configure, since the tests are part of the one build folder.
 build_packages=(
     catch2 g++ libcli11-dev libfmt-dev libibverbs-dev libinih-dev libmicrohttpd-dev libncurses-dev libnl-3-dev
-    libnl-route-3-dev librapidcheck-dev libsdbus-c++-bin libsdbus-c++-dev libsmartcols-dev libspdlog-dev
+    librapidcheck-dev libsdbus-c++-bin libsdbus-c++-dev libsmartcols-dev libspdlog-dev
     libsystemd-dev meson ninja-build nlohmann-json3-dev pkgconf
 )
 # systemd is for busctl.
@@ -20,11 +20,13 @@ esac
 python_packages=(gir1.2-glib-2.0 python3-gi python3-pytest)
 test_packages=(
     "${bus_packages[@]}" "${guest_packages[@]}" "${python_packages[@]}"
-    bash-completion curl ibverbs-utils infiniband-diags jq libglib2.0-bin libglib2.0-dev-bin perftest procps
-    prometheus prometheus-node-exporter scdoc tmux
+    bash-completion ibverbs-utils infiniband-diags jq libglib2.0-bin prometheus prometheus-node-exporter tmux
 )
-service_test_packages=(build-essential dbus dbus-broker debhelper dpkg-dev git lintian polkitd udev)
-lint_packages=(ccache clang clang-format clang-tidy flake8 git libclang-rt-14-dev mypy shellcheck)
+service_test_packages=(
+    build-essential dbus dbus-broker debhelper git libglib2.0-dev-bin lintian polkitd scdoc udev
+)
+fuzz_packages=(clang libclang-rt-14-dev)
+lint_packages=(clang-format clang-tidy flake8 git mypy shellcheck)
 
 say() {
     echo "${0##*/}: $*" >&2
