@@ -68,14 +68,13 @@ def device_names():
     return set(os.listdir(SYSFS_DEVICES)) if SYSFS_DEVICES.exists() else set()
 
 
+def veth_commands(name, peer):
+    return f"link add name {name} type veth peer name {peer}", f"link set dev {peer} up", f"link set dev {name} up"
+
+
 def add_veth(name, *addresses):
     """A netdev that is up. Its carrier follows NAME-peer."""
-    ip(
-        f"link add name {name} type veth peer name {name}-peer",
-        f"link set dev {name}-peer up",
-        f"link set dev {name} up",
-        *(f"address add {address} dev {name}" for address in addresses),
-    )
+    ip(*veth_commands(name, f"{name}-peer"), *(f"address add {address} dev {name}" for address in addresses))
     wait_for_carrier(name)
 
 

@@ -106,10 +106,11 @@ class Storm:
 
     def _toggle_attachment(self, slot):
         slot.attached = not slot.attached
-        self._do(guest.hca, f"set {slot.device} netdev={slot.netdev if slot.attached else ''}")
-        # Before Linux 6.12 the only sign of this is what a real driver does to the netdev as well.
+        # Before Linux 6.12 the only sign of it is that the driver creates or destroys the netdev.
         if not guest.HAS_NLDEV_EVENTS:
-            self._rename_netdev(slot)
+            self._do(guest.ip, f"link delete dev {slot.netdev}", *guest.veth_commands(slot.netdev, slot.peer))
+            slot.carrier, slot.has_vlan, slot.addresses = True, False, set()
+        self._do(guest.hca, f"set {slot.device} netdev={slot.netdev if slot.attached else ''}")
 
     def _toggle_carrier(self, slot):
         slot.carrier = not slot.carrier

@@ -105,8 +105,9 @@ def test_sigterm_ends_all_that_the_kernel_allows_while_a_read_hangs(serve):
     assert daemon.wait() == 0
 
 
-def test_failing_devices_are_backed_off_and_logged_once(serve, client):
-    failing = [f"failing{number:02}" for number in range(WORKERS + 4)]
+@pytest.mark.parametrize("count", [2, pytest.param(WORKERS + 4, marks=pytest.mark.slow)])
+def test_failing_devices_are_backed_off_and_logged_once(serve, client, count):
+    failing = [f"failing{number:02}" for number in range(count)]
     hca("add healthy", *(f"add {name} gids=1 pkeys=1" for name in failing))
     mirror = serve(Interval="500ms", PollInterval="500ms")
     hca(*(f"set {name} port_error={EIO} pma_error={EIO} hw_error={EIO}" for name in failing))

@@ -53,7 +53,9 @@ def test_iwarp(serve):
     hca("add irdma0 driver=ice link=iwarp pma=none netdev=eth0")
     mirror.wait_for("irdma0", NodeType="rnic", Protocol="iwarp")
     mac = bytes.fromhex(Path("/sys/class/net/eth0/address").read_text().replace(":", ""))
-    mirror.wait_for_gids("irdma0/1", (0, str(ipaddress.IPv6Address(mac + bytes(10))), "iwarp", "eth0"))
+    # Linux 6.1 keeps no netdev with an iWARP GID.
+    netdev = "eth0" if guest.KERNEL_SERIES >= (6, 12) else ""
+    mirror.wait_for_gids("irdma0/1", (0, str(ipaddress.IPv6Address(mac + bytes(10))), "iwarp", netdev))
     mirror.wait_for("irdma0/1", PKeys=[], Ready=True, NetdevName="eth0")
 
 
@@ -69,7 +71,7 @@ def test_an_smi_sub_device(serve):
     mirror.expect(("device-removed", {"device": "smi0"}), ("device-removed", {"device": "mlx5_0"}))
 
 
-def test_a_switchdev_device_with_hundreds_of_ports(serve):
+def test_a_switchdev_device_with_hundreds_of_ports(serve, client):
     guest.add_dummies("uplink", "rep0")
     hca("add pf link=raw ports=300 pma=none hw=none", "set pf/300 netdev=uplink")
     mirror = serve(Interval="off")
@@ -79,7 +81,8 @@ def test_a_switchdev_device_with_hundreds_of_ports(serve):
 
     before = guest.firmware_queries()
     hca("set pf/257 netdev=rep0")
-    guest.ip("link set rep0 mtu 1400")
+    if not guest.HAS_NLDEV_EVENTS:
+        client.call_manager("Refresh")
     mirror.wait_for("pf/257", State="active", NetdevName="rep0")
     assert mirror.model.manager["Health"] == "ok"
     if guest.HAS_NLDEV_EVENTS:

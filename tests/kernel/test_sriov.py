@@ -69,16 +69,18 @@ def test_also_when_all_is_undone_before_the_daemon_looks(mirror):
 
 
 @pytest.mark.before_linux(6, 12)
-def test_without_notifications_the_devices_are_told_and_the_bindings_follow(mirror):
+def test_without_notifications_the_devices_are_told_and_a_resync_finds_the_bindings(mirror, client):
     with mirror.daemon.paused():
         hca(*ENABLE, *DISABLE)
     expect_in_order(mirror, {
         f"vf{vf}": [("device-added", {"transient": True}), ("device-removed", {"transient": True})] for vf in VFS
     })
 
-    # A real driver creates each representor's netdev, which is the only sign that this kernel gives.
     hca(*ENABLE)
-    guest.ip(*(f"link set rep{vf} mtu 1400" for vf in VFS))
+    for vf in VFS:
+        mirror.wait_for(f"vf{vf}/1", NetdevName=f"eth{vf}")
+    # This kernel gives no sign when a netdev that already exists is attached.
+    client.call_manager("Refresh")
     wait_until_equal_to_kernel(mirror)
     assert sorted(event.details["netdev"] for event in mirror.select("netdev-attached", device="pf")) == [
         f"rep{vf}" for vf in VFS

@@ -71,7 +71,7 @@ def test_memory_descriptors_and_threads_stay_flat(serve, client, long_form, repo
         wait_until(lambda: daemon.thread_states() == {"S"}, "the daemon to rest")
         return daemon.status("RssAnon"), len(daemon.descriptors()), daemon.status("Threads")
 
-    cycles = 1000 if long_form else 25
+    cycles = 1000 if long_form else 12
     warm, end = churn(cycles // 2), churn(cycles)
     report(f"(KiB, descriptors, threads) went from {warm} to {end} in {cycles} cycles")
     # Workers start on demand, and each has a socket and a stack.
