@@ -95,6 +95,10 @@ Verdict judge(const Selection& selection, const CheckOptions& options)
     Findings findings;
     std::ranges::copy_if(inventory.manager.health_reasons, std::back_inserter(findings),
                          [](const Finding& finding) { return !finding.port; });
+    for (const std::string& name : selection.unmatched)
+        findings.push_back({"port-missing", "No RDMA device, port or netdev has this name.", "critical",
+                            "none", name,
+                            "its driver is not loaded, it was renamed, or it fell off the PCIe bus"});
     for (const DeviceView& view : inventory.sorted_devices())
         if (view.ports.empty())
             findings.push_back({.code = "no-ports",
@@ -153,7 +157,7 @@ void print_text(const Verdict& verdict)
 int check(const Invocation& invocation, const CheckOptions& options)
 {
     Bus bus{invocation.bus};
-    const Verdict verdict = judge(select(bus, invocation.names), options);
+    const Verdict verdict = judge(select_existing(bus, invocation.names), options);
     const bool fine = verdict.findings.empty();
     if (invocation.json)
         Json::object()

@@ -1,5 +1,7 @@
 #include "rdmactl/counter_reader.hpp"
 
+#include "dbus/names.hpp"
+#include "proxy/decode.hpp"
 #include "rdmactl/selection.hpp"
 
 #include <algorithm>
@@ -65,6 +67,21 @@ Samples CounterReader::read_after(Time moment)
     samples = read(0us);
     // Unless a read that began before it was still under way.
     return std::ranges::none_of(samples, is_early) ? samples : read(0us);
+}
+
+void CounterReader::follow_renames()
+{
+    std::vector<Message> requests;
+    for (const auto& [path, device] : inventory_.devices)
+        requests.push_back(calls::get_all(bus_, path, names::device_interface));
+    auto device = inventory_.devices.begin();
+    for (Message& reply : bus_.call_all(requests)) {
+        Device& record = (device++)->second;
+        const std::string old_name = record.name;
+        if (!reply.is_error())
+            decode(reply, record);
+        std::ranges::replace(names_, old_name, record.name);
+    }
 }
 
 std::vector<CounterOwner> CounterReader::owners(const Samples& samples) const

@@ -23,6 +23,8 @@ public:
     // Waits out the daemon's floor on the age if need be. A device that does not answer stays stale.
     Samples read_after(Time moment);
 
+    void follow_renames();
+
     // Both last until the next read.
     std::vector<CounterOwner> owners(const Samples& samples) const;
     const CounterCatalog& catalog(const ObjectPath& path) { return catalogs_[path]; }

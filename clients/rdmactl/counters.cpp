@@ -137,6 +137,7 @@ void watch(CounterReader& reader, Reporter& reporter, const Repetition& repetiti
         std::this_thread::sleep_until(due);
         Samples after = reader.read(repetition.max_age());
         const Time previous = std::exchange(last, now());
+        reader.follow_renames();
         reporter.print_changes(stdout, before, after, last - previous);
         before = std::move(after);
     }

@@ -43,7 +43,7 @@ void Failures::throw_if_any() const
         throw std::runtime_error{join(parts, "; ")};
 }
 
-Selection select(Bus& bus, const std::vector<std::string>& names)
+Selection select_existing(Bus& bus, const std::vector<std::string>& names)
 {
     if (names.empty())
         return {ask<Inventory>(bus, calls::get_managed_objects(bus)), {}};
@@ -67,11 +67,20 @@ Selection select(Bus& bus, const std::vector<std::string>& names)
         // A device whose ports cannot be listed still has its faults to show.
         const auto devices = ask<Paths>(bus, calls::find_devices(bus, names[i]));
         if (devices.empty())
-            throw std::runtime_error{fmt::format("no RDMA device, port or netdev is named '{}'", names[i])};
+            selection.unmatched.push_back(names[i]);
         for (const ObjectPath& device : devices)
             objects[device] = names::device_interface;
     }
     selection.inventory = fetch(bus, objects);
+    return selection;
+}
+
+Selection select(Bus& bus, const std::vector<std::string>& names)
+{
+    Selection selection = select_existing(bus, names);
+    if (!selection.unmatched.empty())
+        throw std::runtime_error{
+            fmt::format("no RDMA device, port or netdev is named '{}'", selection.unmatched.front())};
     return selection;
 }
 

@@ -10,9 +10,12 @@ struct Selection {
     Inventory inventory;
     // The ports of each name.
     std::vector<Paths> matches;
+    std::vector<std::string> unmatched;
 };
 
-// Takes two round trips, whatever the size of the host. Throws for a name that matches nothing.
+// Takes two round trips, whatever the size of the host.
+Selection select_existing(Bus& bus, const std::vector<std::string>& names);
+// The same, but throws for a name that matches nothing.
 Selection select(Bus& bus, const std::vector<std::string>& names);
 // The path of the one port that `name` matches. Throws, naming them, if there are several.
 ObjectPath select_one_port(Bus& bus, const std::string& name);

@@ -168,7 +168,7 @@ port in INIT or ARMED is at least a warning; a missed expectation is critical.
 0 on success, 1 on failure, 2 for bad usage.
 
 *check* gives 0 for fine, 1 for a warning, 2 for critical, and 3 if it cannot
-tell: bad usage, no daemon, or a name that matches nothing.
+tell: bad usage or no daemon. A name that matches nothing is critical.
 
 *counters* with a command gives the command's status, 128 + _N_ after signal
 _N_, and 126 or 127 if it cannot be run.

@@ -109,9 +109,15 @@ def test_watch_prints_each_change_once_and_notices_new_devices(bus, tree, port, 
         wait_until(lambda: len(json_lines(watch.output)) >= wanted, "more reports")
         return [(c["device"], c["name"], c["change"]) for line in json_lines(watch.output) for c in line["changes"]]
 
-    late = tree.add_infiniband("late").port()
+    device = tree.add_infiniband("late")
+    late = device.port()
     assert attempt(bus, "wait", "late").returncode == 0
     assert changes_after_more_reports() == []
     late.set_counters(symbol_error=3, port_rcv_data=8)
     assert changes_after_more_reports() == [("late", "symbol_error", 3)]
+    device.rename("later")
+    assert attempt(bus, "wait", "later").returncode == 0
+    changes_after_more_reports()
+    device.port().set_counters(symbol_error=4)
+    assert changes_after_more_reports()[1:] == [("later", "symbol_error", 1)]
     assert text(bus, "counters", "--watch", "--interval", "10ms", "--iterations", "2").count("No counter changed") == 2

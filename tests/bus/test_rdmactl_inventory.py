@@ -126,7 +126,6 @@ def test_a_host_without_devices_is_not_an_error(bus, serve):
     (["check", "--frobnicate"], 3, "--frobnicate"),
     (["--bus", "tram", "check"], 3, "tram"),
     (["check", "--rate", "fast"], 3, "'fast'"),
-    (["check", "nope"], 3, "'nope'"),
 ])
 def test_bad_input_gets_one_line(bus, host, arguments, status, cause):
     assert_refused(attempt(bus, *arguments), status, cause)

@@ -107,3 +107,4 @@ def test_check_passes_on_the_findings_of_the_daemon_worst_first(bus, tree, serve
     serve(Expected="mlx5_9/1").wait_for_health("mlx5_0/1", "warning", "counter-saturated")
     assert verdict(bus) == (2, ["port-missing", "counter-saturated"])
     assert verdict(bus, "mlx5_0") == (1, ["counter-saturated"])
+    assert verdict(bus, "mlx5_0", "mlx5_7/1") == (2, ["port-missing", "counter-saturated"])
