@@ -87,8 +87,7 @@ void diff_attributes(const DeviceInfo& device, const Port& before, const Port& a
 // A rename of its netdev does not make an entry a new one.
 bool is_same_entry(const GidEntry& a, const GidEntry& b)
 {
-    return a.gid == b.gid && a.type == b.type && a.foreign == b.foreign &&
-           a.netdev.value_or(Netdev{}).is(b.netdev.value_or(Netdev{}));
+    return a.gid == b.gid && a.type == b.type && a.foreign == b.foreign && is_same_netdev(a.netdev, b.netdev);
 }
 
 void report_missing_gids(EventKind kind, const DeviceInfo& device, const Port& port, const GidTable& entries,
@@ -188,8 +187,7 @@ Events birth_events(const Device& device, const std::string& first_name, std::sp
             diff_binding(told, *announcement.port, netdev, announcement.netdev, events);
             netdev = announcement.netdev;
             const auto port = device.ports.find(*announcement.port);
-            lasted = port != device.ports.end() &&
-                     port->second.stack.netdev.value_or(Netdev{}).is(netdev.value_or(Netdev{}));
+            lasted = port != device.ports.end() && is_same_netdev(port->second.stack.netdev, netdev);
         }
         if (events.size() > count)
             events.back().transient = !lasted;

@@ -141,7 +141,7 @@ Bond LinkTable::describe_bond(const Link& bond) const
 NetdevStack LinkTable::stack_of(const Port& port) const
 {
     const Link* link = port.bound_netdev ? find(port.bound_netdev->index) : find_ipoib(port);
-    if (link == nullptr)
+    if (link == nullptr || port.bound_netdev_left)
         return {.netdev = port.bound_netdev};
 
     NetdevStack stack{.netdev = link->netdev, .admin_up = link->admin_up, .running = link->running()};

@@ -67,6 +67,8 @@ struct Port {
     std::vector<uint16_t> pkeys;
     GidTable gids;
     std::optional<Netdev> bound_netdev;
+    // It has left this namespace since, so its index may now be another netdev's.
+    bool bound_netdev_left = false;
     std::string read_error;
 
     // Derived.

@@ -35,6 +35,11 @@ struct Netdev {
     }
 };
 
+inline bool is_same_netdev(const std::optional<Netdev>& a, const std::optional<Netdev>& b)
+{
+    return a && b ? a->is(*b) : !a && !b;
+}
+
 enum class PortState : uint8_t { nop, down, init, armed, active, active_defer, unknown };
 enum class PhysicalState : uint8_t {
     unknown,

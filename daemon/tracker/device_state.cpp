@@ -132,7 +132,7 @@ void DeviceState::derive(Port& next, Memory& memory)
         if (entry.netdev)
             context_.links.update_name(*entry.netdev);
     // The name then outlasts the netdev, for the event about its end.
-    if (next.bound_netdev)
+    if (next.bound_netdev && !next.bound_netdev_left)
         context_.links.update_name(*next.bound_netdev);
     next.stack = context_.links.stack_of(next);
 

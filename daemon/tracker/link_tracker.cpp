@@ -29,6 +29,7 @@ void LinkTracker::replace(NetdevIndex index, std::optional<Link> next)
         .affected = table_.affected_by(index),
         .transitions = before != nullptr && next ? carrier_transitions(*before, *next) : std::vector<bool>{},
         .is_new = before == nullptr,
+        .is_gone = !next,
         .is_hardware = next && next->kind.empty(),
         .is_ipoib = next && next->port_guid,
     };

@@ -13,6 +13,7 @@ struct LinkChange {
     std::vector<bool> transitions;
     bool addresses_only = false;
     bool is_new = false;
+    bool is_gone = false;
     bool is_hardware = false;
     bool is_ipoib = false;
 };

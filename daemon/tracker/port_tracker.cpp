@@ -116,8 +116,11 @@ void PortTracker::on_link(const LinkChange& change, const Port& port, Track& tra
         handlers_.on_work();
         follow_up(number, touches_state ? Parts::all : Parts::gids);
     }
-    if (!change.addresses_only)
-        state_.rederive(number);
+    if (change.addresses_only)
+        return;
+    Port next = port;
+    next.bound_netdev_left |= change.is_gone && port.bound_netdev && port.bound_netdev->index == change.index;
+    state_.update(std::move(next));
 }
 
 void PortTracker::on_verbs(const std::vector<kernel::VerbsEvent>& events)
@@ -149,8 +152,9 @@ void PortTracker::on_binding(PortNumber number, const std::optional<Netdev>& net
     track->second.had_netdev |= netdev.has_value();
     Port next = state_.port(number);
     // Registration repeats what the first read has seen.
-    if (track->second.known && next.bound_netdev.value_or(Netdev{}).is(netdev.value_or(Netdev{})))
+    if (track->second.known && !next.bound_netdev_left && is_same_netdev(next.bound_netdev, netdev))
         return;
+    next.bound_netdev_left = false;
     next.bound_netdev = netdev;
     state_.update(std::move(next));
     if (!track->second.known && routine_.contains(number))
@@ -217,12 +221,13 @@ void PortTracker::apply(PortReading reading, bool bindings_pending)
 
     if (reading.query) {
         next.status = reading.query->status;
-        const bool same = next.bound_netdev.value_or(Netdev{}).is(reading.query->netdev.value_or(Netdev{}));
+        const bool same = is_same_netdev(next.bound_netdev, reading.query->netdev);
         // Announcements of bindings have the last word, so that each gives its event, in order.
         if (!same && (track.binding_announced || bindings_pending))
             urgent_[number] |= Parts::status;
         else if (!same)
             next.bound_netdev = std::move(reading.query->netdev);
+        next.bound_netdev_left &= !same && next.bound_netdev == before.bound_netdev;
         track.had_netdev |= next.bound_netdev.has_value();
     }
     next.gids = std::move(reading.gids).value_or(std::move(next.gids));
