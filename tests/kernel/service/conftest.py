@@ -9,7 +9,7 @@ from harness.settings import settings_text
 from harness.system import SETTINGS, SystemBus, install_package, systemctl
 from harness.waiting import wait_until
 
-UNITS = ("rdmad.service", "rdmad-wait-online.service", "rdmad-exporter.socket", "rdmad-exporter.service")
+CLIENT_UNITS = ("rdmad-wait-online.service", "rdmad-exporter.socket", "rdmad-exporter.service")
 
 
 @pytest.fixture(scope="session")
@@ -33,7 +33,9 @@ def bus_program():
 def bus(package, cleanup, bus_program):
     """The system bus, with the package installed and none of its units running."""
     yield SystemBus(bus_program)
-    systemctl("stop", *UNITS)
+    # Clients first, or one of their calls would start the daemon again.
+    systemctl("stop", *CLIENT_UNITS)
+    systemctl("stop", "rdmad.service")
     # Also resets the limit on how often they may start.
     systemctl("reset-failed")
     SETTINGS.unlink(missing_ok=True)
