@@ -26,7 +26,7 @@ def test_a_flood_of_calls_is_answered_and_starves_nobody(tree, serve, bus):
     assert list(clients[0].start_reading_counters().result()) == [mirror.model.path("mlx5_0/1")]
 
 
-@pytest.mark.measures_memory
+@pytest.mark.without_sanitizers
 def test_callers_that_leave_without_their_replies_cost_no_memory(tree, serve, bus, client):
     tree.add_infiniband("mlx5_0")
     daemon = serve().daemon
@@ -96,6 +96,7 @@ def test_far_more_counter_files_than_descriptors(tree, serve):
         mirror.wait_for(f"{name}/1", State="active", RxBytes=0, Health="ok")
 
 
+@pytest.mark.without_sanitizers
 def test_running_out_of_descriptors_removes_no_device(tree, serve, client):
     port = tree.add_infiniband("mlx5_0").port()
     mirror = serve(Interval="20ms")

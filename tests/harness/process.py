@@ -60,7 +60,6 @@ class Process:
 
     def stop(self):
         self.signal(signal.SIGTERM)
-        self.signal(signal.SIGCONT)
         return self.wait()
 
     def kill(self):

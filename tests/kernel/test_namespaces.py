@@ -39,7 +39,8 @@ def test_a_bound_netdev_that_moves_away_is_not_taken_for_a_local_one(serve, clie
     index = guest.ifindex("eth0")
     hca("add hca link=roce netdev=eth0")
     mirror = serve()
-    ip("netns add container", "link set eth0 netns container", f"link add name eth0 index {index} up type dummy")
+    with mirror.daemon.paused():
+        ip("netns add container", "link set eth0 netns container", f"link add name eth0 index {index} up type dummy")
     ip("link set eth0 up", "address add 192.0.2.1/24 dev eth0", namespace="container")
 
     def foreign_address():

@@ -53,7 +53,7 @@ def test_model_check(exclusive_namespaces, serve, seeded_random, long_form, repo
     report(f"{len(storm.log)} operations, {overflows} forced overflows, {len(mirror.events)} events, no difference")
 
 
-@pytest.mark.measures_memory
+@pytest.mark.without_sanitizers
 def test_memory_descriptors_and_threads_stay_flat(serve, client, long_form, report):
     guest.add_veth("eth0", "192.0.2.1/24")
     hca("add resident")
