@@ -40,7 +40,7 @@ void CounterFiles::rescan(const Directory& device)
         if (name != "lifespan")
             files_.push_back({.raw_name = name, .name = printable(name)});
     // Last, so that they are the nearest to the time of the sample.
-    std::ranges::stable_partition(files_, [](const File& file) {
+    std::stable_partition(files_.begin(), files_.end(), [](const File& file) {
         return !file.name.ends_with("_data") && !file.name.ends_with("_packets");
     });
 }

@@ -30,12 +30,19 @@ public:
         return entry->second;
     }
 
+    const std::string& hardware_address(NetdevIndex index)
+    {
+        const auto [entry, is_new] = hardware_addresses_.try_emplace(index);
+        if (is_new)
+            entry->second = sys_.text("class/net/" + raw_name(index) + "/address");
+        return entry->second;
+    }
+
     bool has_address(NetdevIndex index, const GidEntry& entry)
     {
         if (entry.type == GidType::iwarp)
             return true;
-        if (entry.gid.is_link_local() && entry.gid.derives_from(parse_hardware_address(
-                                             sys_.text("class/net/" + raw_name(index) + "/address"))))
+        if (entry.gid.derives_from(parse_hardware_address(hardware_address(index))))
             return true;
         const auto [addresses, is_new] = addresses_.try_emplace(index);
         try {
@@ -51,22 +58,25 @@ public:
 private:
     const Directory& sys_;
     std::map<NetdevIndex, std::string> names_;
+    std::map<NetdevIndex, std::string> hardware_addresses_;
     std::map<NetdevIndex, std::vector<Gid>> addresses_;
 };
 
-bool was_local(const GidTable& known, const GidEntry& entry, NetdevIndex index)
+bool was_local(const ResolvedGids& previous, const GidEntry& entry, NetdevIndex index, LocalNetdevs& local)
 {
-    const GidEntry* before = find_gid(known, entry.index);
+    const GidEntry* before = find_gid(previous.table, entry.index);
     return before != nullptr && !before->foreign && before->gid == entry.gid && before->netdev &&
-           before->netdev->index == index;
+           before->netdev->index == index &&
+           previous.hardware_addresses.at(index) == local.hardware_address(index);
 }
 
 } // namespace
 
-void resolve_gid_netdevs(GidTable& table, const GidTable& known, const Directory& sys,
-                         const Directory& device, PortNumber port)
+ResolvedGids resolve_gid_netdevs(GidTable table, const ResolvedGids& previous, const Directory& sys,
+                                 const Directory& device, PortNumber port)
 {
     LocalNetdevs local{sys};
+    ResolvedGids resolved;
     for (GidEntry& entry : table) {
         if (!entry.netdev)
             continue;
@@ -75,7 +85,7 @@ void resolve_gid_netdevs(GidTable& table, const GidTable& known, const Directory
             netdev.index = NetdevIndex{if_nametoindex(netdev.name.c_str())};
 
         std::string name = local.raw_name(netdev.index);
-        if (name.empty() || !was_local(known, entry, netdev.index)) {
+        if (name.empty() || !was_local(previous, entry, netdev.index, local)) {
             const auto told = read_gid_netdev(device, port, entry.index);
             // The name is asked for again in case a rename fell between the two reads.
             const bool same_name = told == name || told == local.raw_name(netdev.index, true);
@@ -85,9 +95,13 @@ void resolve_gid_netdevs(GidTable& table, const GidTable& known, const Directory
         netdev.name = printable(name);
         if (entry.foreign)
             netdev.index = NetdevIndex::unknown;
+        else
+            resolved.hardware_addresses[netdev.index] = local.hardware_address(netdev.index);
     }
     // Without a netdev in sysfs, the entry was deleted while we looked.
     std::erase_if(table, [](const GidEntry& entry) { return entry.netdev && entry.netdev->name.empty(); });
+    resolved.table = std::move(table);
+    return resolved;
 }
 
 } // namespace rdmad::kernel

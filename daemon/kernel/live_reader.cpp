@@ -1,7 +1,6 @@
 #include "kernel/live_reader.hpp"
 
 #include "base/text.hpp"
-#include "kernel/gid_netdevs.hpp"
 #include "kernel/sysfs_device.hpp"
 
 #include <system_error>
@@ -115,11 +114,13 @@ GidTable LiveReader::gids(PortNumber port)
         fresh_gids_ = context->gid_tables();
     GidTable table = tidy(fresh_gids_ ? (*fresh_gids_)[port] : read_gids(device(), port, link_layer(port)),
                           link_layer(port));
-    resolve_gid_netdevs(table, known_gids_[port], sys(), device(), port);
+    ResolvedGids& known = known_gids_[port];
+    ResolvedGids resolved = resolve_gid_netdevs(std::move(table), known, sys(), device(), port);
     // Verbs and sysfs both make a device on its way out look like an empty table; nldev throws.
-    if (table.size() < known_gids_[port].size())
+    if (resolved.table.size() < known.table.size())
         core_->nldev.device(index());
-    return known_gids_[port] = std::move(table);
+    known = std::move(resolved);
+    return known.table;
 }
 
 std::optional<uint32_t> LiveReader::mtu(PortNumber port)

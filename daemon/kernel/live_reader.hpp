@@ -1,5 +1,6 @@
 #pragma once
 
+#include "kernel/gid_netdevs.hpp"
 #include "kernel/sysfs_reader.hpp"
 #include "kernel/verbs.hpp"
 
@@ -47,7 +48,7 @@ private:
     Backoff verbs_backoff_;
     // Of all ports, for one run of reads.
     std::optional<std::map<PortNumber, GidTable>> fresh_gids_;
-    std::map<PortNumber, GidTable> known_gids_;
+    std::map<PortNumber, ResolvedGids> known_gids_;
 
     std::optional<Resources> resources_;
     std::map<PortNumber, QpCounters> qp_counters_;
