@@ -49,8 +49,11 @@ Directory Directory::root(const std::string& path, Links links)
     directory.path_from_root_ = ".";
     if (links == Links::stay_inside)
         directory.root_ = directory.fd_;
-    if (!*directory.fd_ || !directory.status("."))
-        throw std::system_error(errno, std::generic_category(), "cannot open " + printable(path));
+    if (!*directory.fd_)
+        throw std::system_error(errno, std::generic_category(), "Cannot open " + printable(path));
+    if (!directory.status("."))
+        throw std::system_error(errno, std::generic_category(),
+                                "Cannot look into " + printable(path) + " with openat2()");
     return directory;
 }
 

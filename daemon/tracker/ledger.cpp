@@ -90,6 +90,12 @@ void Ledger::update(Device& device, Port next, uint32_t round_trips)
     Port& port = device.ports.at(next.number);
     if (next == port && round_trips == 0)
         return;
+    // Reasons take longer to send than all the rest, so a new state does not wait for its verdict.
+    if (is_open() && next.status.state != port.status.state && next.health != port.health) {
+        Port unjudged = next;
+        unjudged.health = port.health;
+        update(device, std::move(unjudged), std::exchange(round_trips, 0));
+    }
     const Port before = std::exchange(port, std::move(next));
     if (!is_open())
         return;
