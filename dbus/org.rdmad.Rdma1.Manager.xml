@@ -98,8 +98,8 @@
     <!--
         HealthReasons:
 
-        The findings of every port, each with the extras "device" s and "port" u, and a "port-missing"
-        finding for each expected port that does not exist.
+        The findings of every port, each with the extras "device" s and "port" u; a "port-missing" finding
+        for each expected port that does not exist; and those of devices whose ports cannot be read.
     -->
     <property name="HealthReasons" type="a(ssa{sv})" access="read">
       <annotation name="org.freedesktop.DBus.Property.EmitsChangedSignal" value="true"/>

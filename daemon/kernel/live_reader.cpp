@@ -8,7 +8,6 @@
 namespace rdmad::kernel {
 namespace {
 
-constexpr Duration dump_cache_time = 1s;
 constexpr int max_tries_against_renames = 4;
 
 // On these the kernel cuts a context off when the device goes. On most others, removal waits for it.
@@ -131,17 +130,12 @@ std::optional<uint32_t> LiveReader::mtu(PortNumber port)
 
 Resources LiveReader::resources(const Progress& on_progress)
 {
-    if (!resources_ || now() - resources_->time > dump_cache_time)
-        resources_ = core_->nldev.resources(index(), on_progress);
-    return *resources_;
+    return resources_.get([&] { return core_->nldev.resources(index(), on_progress); });
 }
 
-QpCounters LiveReader::qp_counters(PortNumber port)
+QpCounters LiveReader::qp_counters(PortNumber port, const Progress& on_progress)
 {
-    QpCounters& cached = qp_counters_[port];
-    if (cached.mode.empty() || now() - cached.time > dump_cache_time)
-        cached = core_->nldev.qp_counters(index(), port);
-    return cached;
+    return qp_counters_[port].get([&] { return core_->nldev.qp_counters(index(), port, on_progress); });
 }
 
 void LiveReader::set_qp_grouping(PortNumber port, QpGrouping grouping)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "kernel/cached.hpp"
 #include "kernel/gid_netdevs.hpp"
 #include "kernel/sysfs_reader.hpp"
 #include "kernel/verbs.hpp"
@@ -28,7 +29,7 @@ public:
     void rest() override;
 
     Resources resources(const Progress& on_progress) override;
-    QpCounters qp_counters(PortNumber port) override;
+    QpCounters qp_counters(PortNumber port, const Progress& on_progress) override;
     void set_qp_grouping(PortNumber port, QpGrouping grouping) override;
     std::map<std::string, bool> set_optional_counters(PortNumber port,
                                                       const std::map<std::string, bool>& changes) override;
@@ -50,8 +51,8 @@ private:
     std::optional<std::map<PortNumber, GidTable>> fresh_gids_;
     std::map<PortNumber, ResolvedGids> known_gids_;
 
-    std::optional<Resources> resources_;
-    std::map<PortNumber, QpCounters> qp_counters_;
+    Cached<Resources> resources_;
+    std::map<PortNumber, Cached<QpCounters>> qp_counters_;
 };
 
 } // namespace rdmad::kernel

@@ -117,7 +117,7 @@ void Nldev::enable_counters(DeviceIndex device, PortNumber port, const std::vect
              [](const Attributes&) {});
 }
 
-QpCounters Nldev::qp_counters(DeviceIndex device, PortNumber port)
+QpCounters Nldev::qp_counters(DeviceIndex device, PortNumber port, const std::function<void()>& on_progress)
 {
     // Any STAT_MODE turns the request into one for the mode.
     QpCounters state = ask(request(RDMA_NLDEV_CMD_STAT_GET, get, device, port)
@@ -128,6 +128,7 @@ QpCounters Nldev::qp_counters(DeviceIndex device, PortNumber port)
                  .put(RDMA_NLDEV_ATTR_STAT_RES, RDMA_NLDEV_ATTR_RES_QP),
              [&](const Attributes& reply) {
                  std::ranges::move(parse_qp_counter_sets(reply), std::back_inserter(state.sets));
+                 on_progress();
              });
     state.time = now();
     return state;

@@ -21,7 +21,7 @@ public:
     std::vector<HardwareCounter> counter_status(DeviceIndex device, PortNumber port);
     // Disables every other optional counter.
     void enable_counters(DeviceIndex device, PortNumber port, const std::vector<uint32_t>& indexes);
-    QpCounters qp_counters(DeviceIndex device, PortNumber port);
+    QpCounters qp_counters(DeviceIndex device, PortNumber port, const std::function<void()>& on_progress);
     void set_qp_grouping(DeviceIndex device, PortNumber port, QpGrouping grouping);
     Resources resources(DeviceIndex device, const std::function<void()>& on_progress);
 

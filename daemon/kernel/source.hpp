@@ -40,14 +40,15 @@ public:
 
     virtual PortQuery query_port(PortNumber port) = 0;
     virtual GidTable gids(PortNumber port) = 0;
+    // These two give nothing if the driver does not answer, which some never do.
     virtual std::optional<uint32_t> mtu(PortNumber port) = 0;
-    virtual std::vector<uint16_t> pkeys(PortNumber port) = 0;
+    virtual std::optional<std::vector<uint16_t>> pkeys(PortNumber port, const Progress& on_progress) = 0;
     virtual CounterReading counters(Scope scope, const Progress& on_progress) = 0;
     // Ends a run of reads, and lets go of whatever would hold up the device's removal.
     virtual void rest() = 0;
 
     virtual Resources resources(const Progress& on_progress) = 0;
-    virtual QpCounters qp_counters(PortNumber port) = 0;
+    virtual QpCounters qp_counters(PortNumber port, const Progress& on_progress) = 0;
     virtual void set_qp_grouping(PortNumber port, QpGrouping grouping) = 0;
     // Gives the state of every optional counter afterwards.
     virtual std::map<std::string, bool> set_optional_counters(PortNumber port,

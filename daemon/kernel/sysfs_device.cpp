@@ -190,13 +190,18 @@ PortStatus read_port_status(const Directory& device, PortNumber port)
     return status;
 }
 
-std::vector<uint16_t> read_pkeys(const Directory& device, PortNumber port)
+std::optional<std::vector<uint16_t>> read_pkeys(const Directory& device, PortNumber port,
+                                                const std::function<void()>& on_progress)
 {
     std::vector<uint16_t> pkeys;
-    for (const uint32_t slot : list_numbers(device, port_path(port, "pkeys")))
-        if (const auto pkey = read_number(device, port_path(port, fmt::format("pkeys/{}", slot))).value_or(0);
-            (pkey & pkey_base_mask) != 0)
+    for (const uint32_t slot : list_numbers(device, port_path(port, "pkeys"))) {
+        const auto text = device.read(port_path(port, fmt::format("pkeys/{}", slot)));
+        if (!text)
+            return std::nullopt;
+        if (const uint32_t pkey = parse_leading_number(*text).value_or(0); (pkey & pkey_base_mask) != 0)
             pkeys.push_back(static_cast<uint16_t>(pkey));
+        on_progress();
+    }
     return pkeys;
 }
 

@@ -5,6 +5,8 @@
 #include "kernel/directory.hpp"
 #include "model/device.hpp"
 
+#include <functional>
+
 namespace rdmad::kernel {
 
 std::string port_path(PortNumber port, std::string_view file);
@@ -20,7 +22,9 @@ std::vector<PortNumber> list_ports(const Directory& device);
 LinkLayer read_link_layer(const Directory& device, PortNumber port);
 std::optional<Rate> read_rate(const Directory& device, PortNumber port);
 PortStatus read_port_status(const Directory& device, PortNumber port);
-std::vector<uint16_t> read_pkeys(const Directory& device, PortNumber port);
+// Each slot is a query of the driver, so it gives up at the first that fails.
+std::optional<std::vector<uint16_t>> read_pkeys(const Directory& device, PortNumber port,
+                                                const std::function<void()>& on_progress);
 // Netdevs have only their raw names.
 GidTable read_gids(const Directory& device, PortNumber port, LinkLayer link_layer);
 std::optional<std::string> read_gid_netdev(const Directory& device, PortNumber port, uint32_t index);

@@ -5,6 +5,8 @@
 
 #include <system_error>
 
+#include <fmt/core.h>
+
 namespace rdmad::kernel {
 
 SysfsReader::SysfsReader(Directory sys, std::shared_ptr<CounterCommons> commons, Nldev* nldev,
@@ -29,7 +31,7 @@ Description SysfsReader::complete(Identity identity, const Placement& placement,
         for (const std::string& node : device().list(folder).value_or(std::vector<std::string>{})) {
             const std::string path = "/dev/infiniband/" + printable(node);
             if (std::ranges::count(identity.device_nodes, path) == 0 &&
-                device().read(folder + "/" + node + "/ibdev") == raw_name)
+                device().read(fmt::format("{}/{}/ibdev", folder, node)) == raw_name)
                 identity.device_nodes.push_back(path);
         }
     identity_ = identity;
@@ -53,9 +55,9 @@ GidTable SysfsReader::tidy(GidTable table, LinkLayer link_layer) const
     return table;
 }
 
-std::vector<uint16_t> SysfsReader::pkeys(PortNumber port)
+std::optional<std::vector<uint16_t>> SysfsReader::pkeys(PortNumber port, const Progress& on_progress)
 {
-    return read_link_layer(device(), port) == LinkLayer::infiniband ? read_pkeys(device(), port)
+    return read_link_layer(device(), port) == LinkLayer::infiniband ? read_pkeys(device(), port, on_progress)
                                                                     : std::vector<uint16_t>{};
 }
 

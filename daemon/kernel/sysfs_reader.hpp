@@ -8,7 +8,7 @@ namespace rdmad::kernel {
 // What is read in the same way from the kernel and from a copy of /sys.
 class SysfsReader : public DeviceReader {
 public:
-    std::vector<uint16_t> pkeys(PortNumber port) override;
+    std::optional<std::vector<uint16_t>> pkeys(PortNumber port, const Progress& on_progress) override;
     CounterReading counters(Scope scope, const Progress& on_progress) override;
 
 protected:

@@ -130,7 +130,7 @@ public:
     void rest() override {}
 
     Resources resources(const Progress& /*on_progress*/) override { refuse(); }
-    QpCounters qp_counters(PortNumber /*port*/) override { refuse(); }
+    QpCounters qp_counters(PortNumber /*port*/, const Progress& /*on_progress*/) override { refuse(); }
     void set_qp_grouping(PortNumber /*port*/, QpGrouping /*grouping*/) override { refuse(); }
     std::map<std::string, bool> set_optional_counters(PortNumber /*port*/,
                                                       const std::map<std::string, bool>& /*changes*/) override

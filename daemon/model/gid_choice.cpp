@@ -16,7 +16,7 @@ struct Rank {
     bool ipv6 = false;
     Distance distance = Distance::own;
 
-    auto operator<=>(const Rank&) const = default;
+    auto operator<=>(const Rank&) const = default; // NOLINT(modernize-use-nullptr)
 };
 
 bool holds_ip_address(const Port& port, const GidEntry& entry)

@@ -28,6 +28,18 @@ const char* likely_cause_of_down(const PortStatus& status)
     return "the cable, the transceiver or the switch port";
 }
 
+Finding stale_device()
+{
+    return {"device-stale", critical,    "The device does not answer.",
+            "no answer",    "an answer", "its firmware hangs, or a driver holds the kernel's RTNL lock"};
+}
+
+Finding unreadable(std::string_view code, std::string_view what, const std::string& error)
+{
+    return {code,  warning,     fmt::format("The {} cannot be read.", what),
+            error, "an answer", "a firmware or driver failure; see the kernel log"};
+}
+
 void sort_worst_first(std::vector<Finding>& findings)
 {
     std::ranges::stable_sort(findings, std::greater{}, &Finding::severity);
@@ -89,11 +101,9 @@ private:
             add({"device-fatal", critical, "The device reported a fatal error.", "a fatal error", "none",
                  "a firmware or PCIe failure; see the kernel log"});
         if (device_.stale_since)
-            add({"device-stale", critical, "The device does not answer.", "no answer", "an answer",
-                 "its firmware hangs, or a driver holds the kernel's RTNL lock"});
+            add(stale_device());
         if (!port_.read_error.empty())
-            add({"port-unreadable", warning, "The port cannot be read.", port_.read_error, "an answer",
-                 "a firmware or driver failure; see the kernel log"});
+            add(unreadable("port-unreadable", "port", port_.read_error));
     }
 
     void check_init()
@@ -205,9 +215,10 @@ private:
         if (stack.bond && has_lasted(past_.redundancy_lost_at, policy_.settle_time) &&
             (stack.bond->members.size() >= 2 || is_held(past_.redundancy_lost_at)))
             add({"bond-degraded", warning,
-                 fmt::format("{} has lost its redundancy.", stack.bond->netdev.name),
+                 fmt::format("{} has lost {}.", stack.bond->netdev.name,
+                             stack.bond->members_up < 2 ? "its redundancy" : "this member"),
                  fmt::format("{} of {} members up", stack.bond->members_up, stack.bond->members.size()),
-                 "2 or more members up", "a member lost its link or left the bond"});
+                 "all members up, and at least 2", "a member lost its link or left the bond"});
     }
 
     void check_gid()
@@ -244,20 +255,32 @@ Health judge_host(const Host& host)
     for (const std::string& name : host.info.expected_ports)
         if (host.find_ports(name).empty())
             health.reasons.push_back(
-                {port_missing_code, critical, fmt::format("The expected port {} is missing.", name),
+                {"port-missing", critical, fmt::format("The expected port {} is missing.", name),
                  "no such port", name,
                  "its driver is not loaded, it was renamed, or it fell off the PCIe bus"});
-    for (const auto& [index, device] : host.devices)
+    for (const auto& [index, device] : host.devices) {
+        const DeviceInfo& info = device.info;
+        if (device.ports.empty() && (info.stale_since || !info.read_error.empty()))
+            health.reasons
+                .emplace_back(info.stale_since ? stale_device()
+                                               : unreadable("device-unreadable", "device", info.read_error))
+                .extras.emplace_back("device", info.name);
         for (const auto& [number, port] : device.ports)
             for (Finding reason : port.health.reasons) {
                 reason.extras.emplace_back("device", device.info.name);
                 reason.extras.emplace_back("port", raw(number));
                 health.reasons.push_back(std::move(reason));
             }
+    }
     sort_worst_first(health.reasons);
     if (!health.reasons.empty())
         health.level = health.reasons.front().severity;
     return health;
+}
+
+bool is_of_a_port(const Finding& reason)
+{
+    return !reason.extras.empty() && reason.extras.back().first == "port";
 }
 
 std::vector<Finding> faults_of(const Device& device)

@@ -13,11 +13,12 @@ struct Verdict {
 
 Verdict judge_port(const DeviceInfo& device, const Port& port, const PortPast& past,
                    const HealthPolicy& policy, Time time);
-// From the verdicts of the ports and from the expected ports that are missing.
+// From the verdicts of the ports and from what has no port to report it.
 Health judge_host(const Host& host);
 
 std::vector<Finding> faults_of(const Device& device);
 
-inline constexpr std::string_view port_missing_code = "port-missing";
+// Whether this reason of the host is one of its ports' own.
+bool is_of_a_port(const Finding& reason);
 
 } // namespace rdmad

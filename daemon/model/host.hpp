@@ -18,7 +18,7 @@ struct Address {
     DeviceIndex device{};
     Scope port;
 
-    auto operator<=>(const Address&) const = default;
+    auto operator<=>(const Address&) const = default; // NOLINT(modernize-use-nullptr)
 };
 
 // The whole model. A device stays at one address in memory for as long as it is here.

@@ -45,8 +45,9 @@ void PortPast::observe(const Port& port, const HealthPolicy& policy, Time time)
 
     const bool redundant = stack.bond && stack.bond->members_up >= 2;
     bond_was_redundant = stack.bond && (bond_was_redundant || redundant);
-    track(redundancy_lost_at,
-          stack.bond && !redundant && (bond_was_redundant || stack.bond->members.size() >= 2), time);
+    const bool lost_redundancy =
+        stack.bond && !redundant && (bond_was_redundant || stack.bond->members.size() >= 2);
+    track(redundancy_lost_at, lost_redundancy || (stack.bond && netdev_was_running && !stack.running), time);
 }
 
 void PortPast::observe_errors(const Counts& increases, Duration elapsed, const HealthPolicy& policy,
@@ -55,14 +56,27 @@ void PortPast::observe_errors(const Counts& increases, Duration elapsed, const H
     for (const auto& [name, limit] : policy.error_limits) {
         const auto found = increases.find(name);
         const uint64_t increase = found == increases.end() ? 0 : found->second;
-        if (increase == 0 && !errors.contains(name))
+        if (increase == 0)
             continue;
+        // If the sample covers more than the window, all that is known is the average.
+        const double share = elapsed > limit.window ? to_seconds(limit.window) / to_seconds(elapsed) : 1;
         ErrorTrend& trend = errors[name];
-        const auto allowed = static_cast<double>(limit.count);
-        const double drained = allowed * to_seconds(elapsed) / to_seconds(limit.window);
-        trend.level = std::max(0.0, trend.level + static_cast<double>(increase) - drained);
-        if (trend.level > allowed)
-            trend = {.level = allowed, .exceeded_at = time, .increase = increase, .within = elapsed};
+        std::erase_if(trend.recent,
+                      [&, window = limit.window](const auto& entry) { return entry.first <= time - window; });
+        trend.recent.emplace_back(time, increase);
+        uint64_t total = 0;
+        for (const auto& [when, count] : trend.recent)
+            total += count;
+        if (static_cast<double>(total) * share <= static_cast<double>(limit.count))
+            continue;
+        trend.exceeded_at = time;
+        trend.increase = total;
+        trend.within = time - trend.recent.front().first + elapsed;
+        // What is left keeps the limit passed for as long as errors go on at this pace.
+        while (total - trend.recent.front().second > limit.count) {
+            total -= trend.recent.front().second;
+            trend.recent.erase(trend.recent.begin());
+        }
     }
 }
 

@@ -8,8 +8,8 @@ namespace rdmad {
 // What the health rules need to know about a port's past.
 struct PortPast {
     struct ErrorTrend {
-        // A leaky bucket that drains at the limit's rate.
-        double level = 0;
+        // The increases within the limit's window.
+        std::vector<std::pair<Time, uint64_t>> recent;
         std::optional<Time> exceeded_at;
         uint64_t increase = 0;
         Duration within{};

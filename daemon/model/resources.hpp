@@ -15,6 +15,9 @@ struct Resources {
     // Without the management QPs that every port has.
     std::map<PortNumber, uint64_t> data_qps;
     bool truncated = false;
+
+    // If there were too many to look at, those of the whole device.
+    uint64_t qps_on(PortNumber port) { return truncated && data_qps.empty() ? counts["qp"] : data_qps[port]; }
 };
 
 struct QpGrouping {

@@ -59,12 +59,6 @@ bool CounterTracker::want(const std::vector<Scope>& scopes, Time oldest)
     return fresh;
 }
 
-bool CounterTracker::are_fresh(const std::vector<Scope>& scopes, Time oldest) const
-{
-    return std::ranges::all_of(
-        scopes, [&](Scope scope) { return state_.device().counters.at(scope).is_fresh(oldest); });
-}
-
 void CounterTracker::on_sampled(Scope scope)
 {
     wanted_.erase(scope);

@@ -19,7 +19,6 @@ public:
     void plan();
     // Gives true if all are fresh already.
     bool want(const std::vector<Scope>& scopes, Time oldest);
-    bool are_fresh(const std::vector<Scope>& scopes, Time oldest) const;
 
     const std::set<Scope>& wanted() const { return wanted_; }
     void on_sampled(Scope scope);

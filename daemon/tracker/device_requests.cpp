@@ -33,7 +33,7 @@ void DeviceTracker::when_refreshed(std::function<void()> done)
 {
     wait(
         [this] {
-            const bool reading = reading_state_ || device_read_wanted_ || ports_.has_routine();
+            const bool reading = reading_state_ || device_read_wanted_ || ports_.is_refreshing();
             return excluded_ || (state_.published() && (!reading || info().stale_since));
         },
         std::move(done));
@@ -42,14 +42,13 @@ void DeviceTracker::when_refreshed(std::function<void()> done)
 void DeviceTracker::when_sampled(std::vector<Scope> scopes, Time oldest, Time deadline,
                                  std::function<void()> done)
 {
-    if (counters_.want(scopes, oldest))
-        return done();
-    dispatch();
+    // Asks again each time, because a long sweep can bring a sample that is already too old.
     wait(
         [this, scopes = std::move(scopes), oldest, deadline] {
-            return counters_.are_fresh(scopes, oldest) || jobs_.silent_for(patience) || now() >= deadline;
+            return counters_.want(scopes, oldest) || jobs_.silent_for(patience) || now() >= deadline;
         },
         std::move(done));
+    dispatch();
 }
 
 template <typename T, typename Work>
@@ -85,7 +84,8 @@ void DeviceTracker::read_resources(Reply<Resources> reply)
 
 void DeviceTracker::read_qp_counters(PortNumber port, Reply<QpCounters> reply)
 {
-    enqueue([port](kernel::DeviceReader& reader, JobSignals&) { return reader.qp_counters(port); },
+    enqueue([port](kernel::DeviceReader& reader,
+                   JobSignals& signals) { return reader.qp_counters(port, [&] { signals.beat(); }); },
             std::move(reply));
 }
 
@@ -137,7 +137,7 @@ void DeviceTracker::on_gid_move(PortNumber port, PortPast::GidMove move)
 {
     read_resources([this, port, move](std::variant<Resources, Failure> outcome) mutable {
         auto* resources = std::get_if<Resources>(&outcome);
-        move.qps = resources != nullptr ? resources->data_qps[port] : 0;
+        move.qps = resources != nullptr ? resources->qps_on(port) : 0;
         if (move.qps > 0)
             state_.note_gid_move(port, move);
     });

@@ -242,14 +242,12 @@ bool DeviceState::publish_sample(Scope scope, bool is_polled)
     for (auto& [number, memory] : memories_) {
         if (scope && scope != number)
             continue;
-        const bool had_errors = !memory.past.errors.empty();
         const bool saturation_changed =
             scope && memory.past.saturated_errors != samples.latest.saturated_errors;
         if (scope)
             memory.past.saturated_errors = samples.latest.saturated_errors;
-        memory.past.observe_errors(news.error_increases, scope ? elapsed : 0us, context_.settings.health,
-                                   now());
-        if (had_errors || saturation_changed || !news.error_increases.empty())
+        memory.past.observe_errors(news.error_increases, elapsed, context_.settings.health, now());
+        if (saturation_changed || !news.error_increases.empty())
             rederive(number);
     }
 

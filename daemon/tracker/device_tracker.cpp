@@ -115,12 +115,17 @@ void DeviceTracker::dispatch()
     if (holds_ > 0 || outgrown_)
         return;
 
-    reading_state_ = ports_.has_work() || device_read_wanted_;
-    interruptible_ = !ports_.has_urgent();
+    // On slow firmware a poll is always due, and must not starve the callers.
     const bool counters_wanted = !counters_.wanted().empty();
+    const bool callers_turn =
+        std::exchange(routine_was_last_, false) && (counters_wanted || !commands_.empty());
+    const bool ports_turn = ports_.has_urgent() || (ports_.has_work() && !callers_turn);
+    reading_state_ = ports_turn || device_read_wanted_;
+    interruptible_ = !ports_.has_urgent();
     if (device_read_wanted_ && !ports_.has_urgent()) {
         start_device_read();
-    } else if (ports_.has_work()) {
+    } else if (ports_turn) {
+        routine_was_last_ = !ports_.has_urgent();
         start_port_reads();
     } else if (!commands_.empty() && (commands_next_ || !counters_wanted)) {
         commands_next_ = false;

@@ -100,6 +100,7 @@ private:
     bool reading_state_ = false;
     bool interruptible_ = false;
     bool commands_next_ = true;
+    bool routine_was_last_ = false;
 
     std::vector<Waiter> waiters_;
     std::deque<Command> commands_;

@@ -9,12 +9,12 @@ namespace {
 constexpr size_t most_reasons_sent_at_once = 16;
 constexpr Duration long_list_delay = 100ms;
 
-Health missing_ports_only(const Health& health)
+Health own_reasons(const Health& health)
 {
-    Health missing{.level = health.level};
-    std::ranges::copy_if(health.reasons, std::back_inserter(missing.reasons),
-                         [](const Finding& reason) { return reason.code == port_missing_code; });
-    return missing;
+    Health own{.level = health.level};
+    std::ranges::copy_if(health.reasons, std::back_inserter(own.reasons),
+                         [](const Finding& reason) { return !is_of_a_port(reason); });
+    return own;
 }
 
 } // namespace
@@ -101,7 +101,7 @@ void Ledger::update(Device& device, Port next, uint32_t round_trips)
         return;
     publisher_->port_changed(device.info.index, before);
     Events events = diff(device.info, before, port, round_trips);
-    if (before.health != port.health || before.expected != port.expected)
+    if (before.health != port.health || before.expected != port.expected || before.stack != port.stack)
         return emit_around_host_health(std::move(events));
     for (Event& event : events)
         emit(std::move(event));
@@ -155,8 +155,8 @@ void Ledger::judge_host()
 {
     if (!is_open())
         return;
-    const Health before = missing_ports_only(std::exchange(host_.info.health, rdmad::judge_host(host_)));
-    const Health after = missing_ports_only(host_.info.health);
+    const Health before = own_reasons(std::exchange(host_.info.health, rdmad::judge_host(host_)));
+    const Health after = own_reasons(host_.info.health);
     if (before.level == after.level && before.reasons == after.reasons &&
         host_.info.health.reasons.size() > most_reasons_sent_at_once)
         return host_timer_.set_by(now() + long_list_delay);

@@ -7,7 +7,9 @@ LinkTracker::LinkTracker(EventLoop& loop, WorkerPool& pool, const std::shared_pt
     : on_change_(std::move(on_change)),
       census_(
           loop, pool, "netdevs", [source] { return source->list_links(); },
-          [this](std::vector<Link> links, const auto& touched) { reconcile(std::move(links), touched); })
+          [this](std::vector<Link> links, const std::set<NetdevIndex>& touched) {
+              reconcile(std::move(links), touched);
+          })
 {
 }
 

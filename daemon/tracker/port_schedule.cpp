@@ -38,6 +38,8 @@ void PortSchedule::succeed(Parts parts)
         // It answers again, so there is no reason to wait with the rest.
         if (includes(parts, Parts::status) && includes(failed_parts_, Parts::status))
             retry_at_ = {};
+        else
+            retry_at_ = backoff_.retry_at();
         return;
     }
     backoff_.succeed();

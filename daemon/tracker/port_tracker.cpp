@@ -54,6 +54,11 @@ void PortTracker::refresh()
             routine_[number] = Parts::all;
 }
 
+bool PortTracker::is_refreshing() const
+{
+    return std::ranges::any_of(routine_, [](const auto& request) { return request.second == Parts::all; });
+}
+
 void PortTracker::follow_up(PortNumber number, Parts parts)
 {
     if (!context_.source->is_live())
@@ -231,7 +236,7 @@ void PortTracker::apply(PortReading reading, bool bindings_pending)
         track.had_netdev |= next.bound_netdev.has_value();
     }
     next.gids = std::move(reading.gids).value_or(std::move(next.gids));
-    next.mtu = reading.mtu.value_or(next.mtu);
+    next.mtu = reading.mtu ? reading.mtu : next.mtu;
     next.pkeys = std::move(reading.pkeys).value_or(std::move(next.pkeys));
 
     const bool moved =

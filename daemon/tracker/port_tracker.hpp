@@ -28,14 +28,14 @@ public:
     std::map<PortNumber, Transitions> unread_transitions() const;
 
     void refresh();
+    bool is_refreshing() const;
     void read_status(PortNumber number) { routine_[number] |= Parts::status; }
     void on_link(const LinkChange& change);
     void on_verbs(const std::vector<kernel::VerbsEvent>& events);
     void on_binding(PortNumber number, const std::optional<Netdev>& netdev);
 
     bool has_urgent() const { return !urgent_.empty(); }
-    bool has_routine() const { return !routine_.empty(); }
-    bool has_work() const { return has_urgent() || has_routine(); }
+    bool has_work() const { return has_urgent() || !routine_.empty(); }
     // The urgent reads, or else the routine ones.
     PortRequests take();
     // If `bindings_pending`, announcements that may be older than the readings are still to come.

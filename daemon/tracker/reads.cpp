@@ -3,7 +3,7 @@
 namespace rdmad {
 namespace {
 
-void read_port(kernel::DeviceReader& reader, PortReading& reading)
+void read_port(kernel::DeviceReader& reader, JobSignals& signals, PortReading& reading)
 {
     if (includes(reading.asked, Parts::status))
         reading.query = reader.query_port(reading.number);
@@ -12,7 +12,7 @@ void read_port(kernel::DeviceReader& reader, PortReading& reading)
     if (includes(reading.asked, Parts::mtu))
         reading.mtu = reader.mtu(reading.number);
     if (includes(reading.asked, Parts::pkeys))
-        reading.pkeys = reader.pkeys(reading.number);
+        reading.pkeys = reader.pkeys(reading.number, [&] { signals.beat(); });
 }
 
 } // namespace
@@ -34,7 +34,7 @@ std::vector<PortReading> read_ports(kernel::DeviceReader& reader, JobSignals& si
     for (const auto& [number, parts] : requests) {
         PortReading& reading = readings.emplace_back(PortReading{.number = number, .asked = parts});
         try {
-            read_port(reader, reading);
+            read_port(reader, signals, reading);
         } catch (const std::system_error& error) {
             reading.error = error.code().message();
         }

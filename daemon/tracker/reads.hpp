@@ -39,7 +39,7 @@ struct PortReading {
     Parts asked = Parts::none;
     std::optional<kernel::PortQuery> query;
     std::optional<GidTable> gids;
-    std::optional<std::optional<uint32_t>> mtu;
+    std::optional<uint32_t> mtu;
     std::optional<std::vector<uint16_t>> pkeys;
     // Why the rest is missing.
     std::string error;

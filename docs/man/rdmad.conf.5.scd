@@ -122,7 +122,8 @@ is read until then; a PCI address has no such gap.
 	adapters sit in slower slots on purpose. Default: yes.
 
 *ErrorLimit=*_COUNTER_ _COUNT_/_TIME_
-	Warn when this error counter rises by more than _COUNT_ in _TIME_. Each
+	Warn when this error counter rises by more than _COUNT_ in _TIME_; if _TIME_ is
+	shorter than the counters' *Interval*, on average over one sample. Each
 	assignment sets one counter's limit; _COUNTER_ *off* drops it, and an empty
 	assignment drops all. The shipped rdmad.conf shows the defaults.
 

@@ -171,3 +171,11 @@ def test_an_expected_port_is_missing(tree, serve):
     tree.add_ipoib("ib7", tree.add_infiniband("mlx5_0"))
     wait_equal(lambda: mirror.model.manager["Health"], "ok")
     mirror.wait_event("health", old="critical", new="ok")
+
+
+def test_an_expected_netdev_of_an_expected_port_comes_late(tree, serve):
+    device = tree.add_infiniband("mlx5_0")
+    mirror = serve(Expected="mlx5_0/1 ib0")
+    assert mirror.model.manager["Health"] == "critical"
+    tree.add_ipoib("ib0", device)
+    wait_equal(lambda: mirror.model.manager["Health"], "ok")

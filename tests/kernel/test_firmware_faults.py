@@ -145,3 +145,21 @@ def test_an_excluded_device_is_never_read(serve, client, exclusion):
     guest.wait_for_queries("healthy/1", "hw", 3)
     assert list(mirror.model.devices) == ["healthy"]
     assert guest.firmware_queries()["noisy0/1"] == before
+
+
+def test_a_caller_that_joins_a_long_sweep_gets_every_port_afresh(serve, client):
+    hca(f"add slow ports=2 {SMALL}")
+    serve(Interval="off", MinimumAge="1ms")
+    path = client.port_path("slow/1")
+    hca(f"set slow/2 pma_delay_us={HANG}")
+    first = client.start_reading_counters()
+    wait_equal(sleeping_queries, {"slow/2": 1})
+    hca("set slow/1 port_rcv_data=7")
+    second = client.start_reading_counters(path)
+    # Answered in order, so the daemon has the call by now.
+    client.port_path("slow/1")
+    hca("set slow/2 pma_delay_us=0")
+    first.result()
+    # If the hang outlasted its patience, the daemon says so instead.
+    sample = second.result()[path]
+    assert sample.get("Stale") or sample["RxBytes"] == 28

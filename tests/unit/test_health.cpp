@@ -79,13 +79,14 @@ TEST_CASE_METHOD(Scene, "rate and width are held to the past and to the settings
 
 TEST_CASE_METHOD(Scene, "errors count against a limit over time")
 {
-    past.observe_errors({{"symbol_error", 100}}, 10s, policy, time);
-    CHECK(after() == "ok");
-    past.observe_errors({{"symbol_error", 100}}, 1h, policy, time);
-    CHECK(after() == "ok");
-    past.observe_errors({{"symbol_error", 100}}, 10s, policy, time);
-    CHECK(after() == "warning errors-rising");
-    past.observe_errors({}, 10s, policy, time + 10s);
+    const auto errors = [&](const char* counter, uint64_t increase, Duration later) {
+        past.observe_errors({{counter, increase}}, 10s, policy, time + later);
+        return after(later);
+    };
+    CHECK(errors("port_rcv_errors", 100, 10s) == "ok");
+    CHECK(errors("symbol_error", 100, 10s) == "ok");
+    CHECK(errors("symbol_error", 100, 1h) == "ok");
+    CHECK(errors("symbol_error", 21, 59min) == "warning errors-rising");
     CHECK(after(policy.warning_hold) == "ok");
 }
 
@@ -102,11 +103,11 @@ TEST_CASE_METHOD(Scene, "IPoIB that nobody brought up is no fault")
 TEST_CASE_METHOD(Scene, "a bond member that goes down costs redundancy, not the link")
 {
     port = roce_port();
-    port.stack.bond = Bond{bond0, {"eth0", "eth1"}, 2, "eth1"};
+    port.stack.bond = Bond{bond0, {"eth0", "eth1", "eth2"}, 3, "eth1"};
     CHECK(after() == "ok");
     port.status.state = PortState::down;
     port.stack.running = false;
-    port.stack.bond->members_up = 1;
+    port.stack.bond->members_up = GENERATE(1U, 2U);
     after();
     CHECK(after(policy.settle_time) == "warning bond-degraded");
 }
@@ -127,4 +128,14 @@ TEST_CASE_METHOD(Scene, "a slow PCIe link is a fault of the physical function on
     CHECK(after() == "warning pcie-degraded");
     device.identity.physical_function_address = "0000:01:00.0";
     CHECK(after() == "ok");
+}
+
+TEST_CASE("a device that hangs before its ports are known is a fault of the host")
+{
+    Host host;
+    host.devices[DeviceIndex{0}].info.stale_since = Time{1h};
+    const Health health = judge_host(host);
+    REQUIRE(health.reasons.size() == 1);
+    CHECK(health.level == HealthLevel::critical);
+    CHECK_FALSE(is_of_a_port(health.reasons.front()));
 }

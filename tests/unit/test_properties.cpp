@@ -36,7 +36,7 @@ Port any_port()
         port.gids.push_back(gid(slot, any_of<std::string>({"fe80::1", "10.0.0.1", "10.1.0.1", "fd00::1"}),
                                 any_of<GidType>({GidType::roce_v1, GidType::roce_v2, GidType::unknown}),
                                 any_of<Netdev>({eth0, vxlan0})));
-        port.gids.back().foreign = coin() && coin();
+        port.gids.back().foreign = any_of<int>({0, 1, 2, 3}) == 0;
     }
     return port;
 }
