@@ -39,6 +39,11 @@ Placement LiveReader::locate()
             set_device(std::move(*directory));
     }
 
+    // The device has been in another namespace, and the notices of that were lost.
+    if (context_ && context_->cut_off()) {
+        context_.reset();
+        verbs_node_ = {};
+    }
     // Asking for the node would load ib_uverbs, which is not for a monitor to decide.
     if (verbs_node_.name.empty() && sys().status("class/infiniband_verbs")) {
         try {

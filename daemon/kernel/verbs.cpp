@@ -74,17 +74,20 @@ std::optional<uint32_t> VerbsContext::mtu(PortNumber port) const
     return code >= IBV_MTU_256 && code <= IBV_MTU_4096 ? std::optional{128U << code} : std::nullopt;
 }
 
-bool VerbsContext::drain_events(std::vector<VerbsEvent>& events) const
+std::vector<VerbsEvent> VerbsContext::drain_events()
 {
+    std::vector<VerbsEvent> events;
     for (size_t count = 0; count < max_events_per_drain; ++count) {
         ibv_async_event event{};
-        if (ibv_get_async_event(context_.get(), &event) != 0)
-            return errno == EAGAIN || errno == EINTR;
+        if (ibv_get_async_event(context_.get(), &event) != 0) {
+            cut_off_ = errno != EAGAIN && errno != EINTR;
+            break;
+        }
         if (const auto kind = kind_of(static_cast<int>(event.event_type)))
             events.push_back({*kind, static_cast<PortNumber>(event.element.port_num)});
         ibv_ack_async_event(&event);
     }
-    return true;
+    return events;
 }
 
 std::pair<Verbs::List, ibv_device*> Verbs::find(DeviceIndex index, std::string_view node)

@@ -3,6 +3,7 @@
 #include "base/handle.hpp"
 #include "model/gid.hpp"
 
+#include <atomic>
 #include <map>
 #include <mutex>
 
@@ -27,11 +28,14 @@ public:
     std::optional<uint32_t> mtu(PortNumber port) const;
 
     int event_fd() const { return context_->async_fd; }
-    // Never blocks. Gives false once the kernel has cut this context off from its device.
-    bool drain_events(std::vector<VerbsEvent>& events) const;
+    // Never blocks.
+    std::vector<VerbsEvent> drain_events();
+    // Whether drain_events() has found that the kernel took the device away from this context.
+    bool cut_off() const { return cut_off_; }
 
 private:
     Handle<ibv_context, ibv_close_device> context_;
+    std::atomic<bool> cut_off_{false};
 };
 
 // Opens devices, from any thread. libibverbs can only list them all, so the list is kept.

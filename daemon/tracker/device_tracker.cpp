@@ -5,6 +5,8 @@ namespace {
 
 // The kernel names a sub-device's parent just after it has announced the sub-device.
 constexpr Duration parent_name_delay = 100ms;
+// A context is usually cut off because its device is going; if not, it can be opened again.
+constexpr Duration reopen_delay = 100ms;
 
 } // namespace
 
@@ -26,7 +28,11 @@ DeviceTracker::DeviceTracker(Context& context, DeviceIndex index, std::string na
                                     state_.update(std::move(next));
                                     refresh();
                                 },
-                            .on_cut_off = [this] { ports_.set_has_events(false); }}),
+                            .on_cut_off =
+                                [this] {
+                                    ports_.set_has_events(false);
+                                    device_timer_.set_by(now() + reopen_delay);
+                                }}),
       device_timer_(context.loop, [this] { want_device_read(); })
 {
     dispatch();

@@ -26,7 +26,7 @@ void PortTracker::set_has_events(bool has_events)
         return;
     for (auto& [number, track] : tracks_)
         if (track.known)
-            follow_up(number, Parts::status);
+            follow_up(number, Parts::all);
 }
 
 bool PortTracker::is_polled(PortNumber number) const

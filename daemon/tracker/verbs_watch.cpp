@@ -30,14 +30,15 @@ void VerbsWatch::listen(const std::weak_ptr<kernel::VerbsContext>& source)
 
 void VerbsWatch::drain()
 {
-    std::vector<kernel::VerbsEvent> events;
-    const bool connected = context_->drain_events(events);
+    std::vector<kernel::VerbsEvent> events = context_->drain_events();
     if (std::erase_if(events,
                       [](const auto& event) { return event.kind == kernel::VerbsEvent::Kind::fatal; }) > 0)
         fatal_timer_.set_by(now() + time_to_cut_off);
     handlers_.on_events(events);
-    if (!connected && listening()) {
+    if (context_->cut_off()) {
         watch_.reset();
+        context_.reset();
+        fatal_timer_.set(never);
         handlers_.on_cut_off();
     }
 }
