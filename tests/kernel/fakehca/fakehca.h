@@ -92,6 +92,9 @@ void dispatch_events(struct fake_dev *dev, u32 num, unsigned long events);
 long set_state(struct fake_port *port, u32 state);
 long set_netdev(struct fake_dev *dev, u32 num, const char *name);
 
+/* notify.c */
+int send_notification(struct fake_dev *dev, struct fake_port *port, u8 type);
+
 /* parent.c */
 int init_parents(void);
 void exit_parents(void);

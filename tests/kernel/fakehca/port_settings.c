@@ -39,6 +39,7 @@ static long set_port(struct fake_dev *dev, u32 num, const char *word)
 	TRY(parse_number(word, "pma_error", 0, EHWPOISON, &port->pma_query.error), 0);
 	TRY(parse_number(word, "hw_error", 0, EHWPOISON, &port->hw_query.error), 0);
 	TRY(parse_number(word, "port_error", 0, EHWPOISON, &port->port_query.error), 0);
+	TRY(parse_number(word, "notify", 0, U8_MAX, &n), send_notification(dev, port, n));
 	TRY(parse_pma_counter(port, word), 0);
 	TRY(parse_hw_counter(dev, port, word), 0);
 
