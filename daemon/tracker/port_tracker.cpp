@@ -98,7 +98,16 @@ void PortTracker::on_link(const LinkChange& change, const Port& port, Track& tra
         missed_links_ = true;
         return;
     }
-    if (!stack.netdev || !change.affected.contains(stack.netdev->index)) {
+    // The kernel keeps the GIDs of a netdev that is no longer attached, until that netdev goes.
+    const auto is_of_changed = [&](const GidEntry& entry) {
+        return entry.netdev && entry.netdev->index == change.index;
+    };
+    const bool in_stack = stack.netdev && change.affected.contains(stack.netdev->index);
+    if (!in_stack && std::ranges::any_of(port.gids, is_of_changed)) {
+        follow_up(number, Parts::gids);
+        state_.rederive(number);
+    }
+    if (!in_stack) {
         // It may be this port's, back from another namespace or attached unannounced. Switchdev devices have
         // too many empty ports to look at them all for each veth.
         const bool may_bind =

@@ -2,6 +2,7 @@
 
 import contextlib
 import ipaddress
+import os
 
 from .api import UNKNOWN_U32
 from .guest import SYSFS_DEVICES, rdma_json
@@ -29,9 +30,10 @@ def sysfs_gids(port, slots=None):
     roce = (directory / "link_layer").read_text() == "Ethernet\n"
     types = {"IB/RoCE v1\n": "roce-v1" if roce else "ib", "RoCE v2\n": "roce-v2"}
     entries = []
-    for index in sorted(int(path.name) for path in directory.glob("gids/*"))[:slots]:
+    for index in range(slots or len(os.listdir(directory / "gids"))):
         with contextlib.suppress(OSError):
-            gid_type = types[(directory / f"gid_attrs/types/{index}").read_text()]
+            with open(f"{directory}/gid_attrs/types/{index}", "rb", buffering=0) as file:
+                gid_type = types[file.read().decode()]
             gid = ipaddress.IPv6Address((directory / f"gids/{index}").read_text().strip())
             netdev = (directory / f"gid_attrs/ndevs/{index}").read_text().strip() if roce else ""
             if int(gid) % 2**64:

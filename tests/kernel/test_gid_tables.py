@@ -119,3 +119,13 @@ def test_the_tables_equal_the_kernels_after_random_changes(serve, seeded_random,
             seen.update(mirror.model.gids(port))
     assert len(seen) > 8
     mirror.wait_until_equal_to_daemon()
+
+
+@pytest.mark.since_linux(6, 12)
+def test_the_gids_of_a_detached_netdev_go_with_it(serve):
+    guest.add_veth("eth0", "192.0.2.1/24")
+    guest.hca("add roce link=roce netdev=eth0", "set roce netdev=")
+    mirror = serve()
+    assert mirror.model.gids("roce/1")
+    guest.ip("link delete eth0")
+    mirror.wait_for("roce/1", Gids=[], PreferredGidIndex=-1)
