@@ -67,6 +67,13 @@ need() {
     say "installing ${missing[*]}"
     "${sudo[@]}" apt-get -qq update >&2
     "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq install --no-install-recommends "${missing[@]}" >&2
+
+    # The tests want these programs, not the network services that Debian starts along with them.
+    for package in "${missing[@]}"; do
+        if [[ $package == prometheus* && -d /run/systemd/system ]]; then
+            "${sudo[@]}" systemctl disable --now "$package.service" >&2
+        fi
+    done
 }
 
 # configure FOLDER [MESON_OPTION...]: the options also apply to a folder that exists.
