@@ -44,10 +44,10 @@ public:
             return true;
         if (entry.gid.derives_from(parse_hardware_address(hardware_address(index))))
             return true;
-        const auto [addresses, is_new] = addresses_.try_emplace(index);
+        const auto [addresses, is_new] = addresses_.try_emplace({index, entry.gid.is_ipv4()});
         try {
             if (is_new)
-                addresses->second = dump_addresses(index);
+                addresses->second = dump_addresses(index, entry.gid.is_ipv4());
         } catch (const std::system_error& error) {
             if (error.code() != std::errc::no_such_device)
                 throw;
@@ -59,7 +59,7 @@ private:
     const Directory& sys_;
     std::map<NetdevIndex, std::string> names_;
     std::map<NetdevIndex, std::string> hardware_addresses_;
-    std::map<NetdevIndex, std::vector<Gid>> addresses_;
+    std::map<std::pair<NetdevIndex, bool>, std::vector<Gid>> addresses_;
 };
 
 bool was_local(const ResolvedGids& previous, const GidEntry& entry, NetdevIndex index, LocalNetdevs& local)

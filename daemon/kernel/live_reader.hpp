@@ -35,7 +35,7 @@ public:
                                                       const std::map<std::string, bool>& changes) override;
 
 private:
-    LinkLayer link_layer(PortNumber port);
+    LinkLayer link_layer(PortNumber port) override;
     // Null where verbs cannot be used.
     const VerbsContext* verbs();
 

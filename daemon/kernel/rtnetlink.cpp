@@ -85,7 +85,7 @@ std::vector<Link> dump_links()
     return links;
 }
 
-std::vector<Gid> dump_addresses(NetdevIndex netdev)
+std::vector<Gid> dump_addresses(NetdevIndex netdev, bool ipv4)
 {
     // Makes the kernel honour the index in the request.
     NetlinkSocket socket{NETLINK_ROUTE};
@@ -93,19 +93,18 @@ std::vector<Gid> dump_addresses(NetdevIndex netdev)
     setsockopt(socket.fd(), SOL_NETLINK, NETLINK_GET_STRICT_CHK, &on, sizeof on);
 
     std::vector<Gid> addresses;
-    for (const uint8_t family : {AF_INET, AF_INET6})
-        socket.exchange(NetlinkRequest{RTM_GETADDR, NetlinkRequest::Form::dump}.header(
-                            ifaddrmsg{.ifa_family = family, .ifa_index = raw(netdev)}),
-                        [&](const NetlinkMessage& reply) {
-                            const auto header = load<ifaddrmsg>(reply.payload);
-                            if (!header || header->ifa_index != raw(netdev))
-                                return;
-                            const Attributes attributes{reply.payload.subspan(sizeof *header)};
-                            for (const int type : {IFA_ADDRESS, IFA_LOCAL})
-                                if (const auto gid =
-                                        Gid::from_address(attributes.find(type).value_or(Bytes{})))
-                                    addresses.push_back(*gid);
-                        });
+    const uint8_t family = ipv4 ? AF_INET : AF_INET6;
+    socket.exchange(NetlinkRequest{RTM_GETADDR, NetlinkRequest::Form::dump}.header(
+                        ifaddrmsg{.ifa_family = family, .ifa_index = raw(netdev)}),
+                    [&](const NetlinkMessage& reply) {
+                        const auto header = load<ifaddrmsg>(reply.payload);
+                        if (!header || header->ifa_index != raw(netdev))
+                            return;
+                        const Attributes attributes{reply.payload.subspan(sizeof *header)};
+                        for (const int type : {IFA_ADDRESS, IFA_LOCAL})
+                            if (const auto gid = Gid::from_address(attributes.find(type).value_or(Bytes{})))
+                                addresses.push_back(*gid);
+                    });
     return addresses;
 }
 

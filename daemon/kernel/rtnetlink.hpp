@@ -18,6 +18,6 @@ std::optional<LinkNotice> parse_link_notice(const NetlinkMessage& message);
 // These wait for the kernel's RTNL lock.
 std::vector<Link> dump_links();
 // As GIDs, tentative ones included.
-std::vector<Gid> dump_addresses(NetdevIndex netdev);
+std::vector<Gid> dump_addresses(NetdevIndex netdev, bool ipv4);
 
 } // namespace rdmad::kernel

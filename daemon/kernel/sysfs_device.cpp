@@ -103,7 +103,11 @@ std::optional<uint32_t> read_number(const Directory& directory, const std::strin
 
 Placement read_placement(const Directory& device)
 {
-    Placement placement{device.link_name("device/driver"), device.link_name("device")};
+    const std::string parent = device.link_name("device");
+    // A software device has no parent; in a copy, the link may have become a directory.
+    if (parent.empty() && !device.status("device"))
+        return {};
+    Placement placement{device.link_name("device/driver"), parent};
     if (!is_pci_address(placement.pci_address))
         placement.pci_address.clear();
     if (placement.driver.empty())

@@ -46,6 +46,11 @@ Description SysfsReader::complete(Identity identity, const Placement& placement,
     return description;
 }
 
+LinkLayer SysfsReader::link_layer(PortNumber port)
+{
+    return read_link_layer(device(), port);
+}
+
 GidTable SysfsReader::tidy(GidTable table, LinkLayer link_layer) const
 {
     std::erase_if(table, [&](const GidEntry& entry) { return entry.gid.is_empty_slot(link_layer); });
@@ -57,8 +62,8 @@ GidTable SysfsReader::tidy(GidTable table, LinkLayer link_layer) const
 
 std::optional<std::vector<uint16_t>> SysfsReader::pkeys(PortNumber port, const Progress& on_progress)
 {
-    return read_link_layer(device(), port) == LinkLayer::infiniband ? read_pkeys(device(), port, on_progress)
-                                                                    : std::vector<uint16_t>{};
+    return link_layer(port) == LinkLayer::infiniband ? read_pkeys(device(), port, on_progress)
+                                                     : std::vector<uint16_t>{};
 }
 
 CounterReading SysfsReader::counters(Scope scope, const Progress& on_progress)

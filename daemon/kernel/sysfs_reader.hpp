@@ -20,6 +20,7 @@ protected:
     const Directory& device() const;
     void set_device(Directory device) { device_ = std::move(device); }
 
+    virtual LinkLayer link_layer(PortNumber port);
     Description complete(Identity identity, const Placement& placement, const std::string& raw_name);
     // Drops empty slots and tells iWARP from the types that the kernel files it under.
     GidTable tidy(GidTable table, LinkLayer link_layer) const;
