@@ -1,9 +1,11 @@
 #include "process.hpp"
 
+#include "base/handle.hpp"
 #include "tracker/journal.hpp"
 
 #include <csignal>
 
+#include <fcntl.h>
 #include <malloc.h>
 #include <spdlog/sinks/stdout_sinks.h>
 #include <spdlog/sinks/systemd_sink.h>
@@ -13,6 +15,13 @@
 
 namespace rdmad {
 namespace {
+
+// Once there are threads, each doubling of the table waits some 15 ms for an RCU grace period.
+void grow_descriptor_table(rlim_t limit)
+{
+    constexpr rlim_t usual_most = 8192;
+    const FileDescriptor last{fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, std::min(limit, usual_most) - 1)};
+}
 
 std::string status_of(const Host& host)
 {
@@ -42,6 +51,7 @@ void prepare_process()
     if (rlimit limit{}; getrlimit(RLIMIT_NOFILE, &limit) == 0) {
         limit.rlim_cur = limit.rlim_max;
         setrlimit(RLIMIT_NOFILE, &limit);
+        grow_descriptor_table(limit.rlim_cur);
     }
 
     spdlog::set_default_logger(stderr_is_journal() ? spdlog::systemd_logger_st("rdmad")
