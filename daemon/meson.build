@@ -34,6 +34,7 @@ core_dep = declare_dependency(
       'kernel/sysfs_reader.cpp',
       'kernel/sysfs_text.cpp',
       'kernel/tree_source.cpp',
+      'kernel/tree_watch.cpp',
       'kernel/uevent.cpp',
       'kernel/verbs.cpp',
       'model/counter_catalog.cpp',

@@ -132,4 +132,9 @@ std::optional<struct stat> Directory::status(const std::string& path) const
     return result;
 }
 
+std::string Directory::path() const
+{
+    return "/proc/self/fd/" + std::to_string(fd_->get());
+}
+
 } // namespace rdmad::kernel

@@ -32,6 +32,8 @@ public:
     // Sorted.
     std::optional<std::vector<std::string>> list(const std::string& path) const;
     std::optional<struct stat> status(const std::string& path) const;
+    // For calls that take no descriptor. It holds as long as this object does.
+    std::string path() const;
 
 private:
     Directory() = default;

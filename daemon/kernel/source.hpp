@@ -68,6 +68,8 @@ public:
 
     // A copy of /sys announces nothing, so all of it is polled.
     virtual bool is_live() const = 0;
+    // False if it is certain that nothing has changed since the last call. One call at a time.
+    virtual bool may_have_changed() { return true; }
     // One call at a time.
     virtual Listing list_devices() = 0;
     virtual std::vector<Link> list_links() = 0;

@@ -4,6 +4,7 @@
 #include "kernel/sysfs_device.hpp"
 #include "kernel/sysfs_net.hpp"
 #include "kernel/sysfs_reader.hpp"
+#include "kernel/tree_watch.hpp"
 
 #include <system_error>
 
@@ -31,6 +32,7 @@ public:
     }
 
     bool is_live() const override { return false; }
+    bool may_have_changed() override { return watch_.may_have_changed(); }
     std::vector<Link> list_links() override { return read_links(root_); }
     std::unique_ptr<DeviceReader> open(DeviceIndex index) override;
 
@@ -75,6 +77,7 @@ public:
 
 private:
     Directory root_;
+    TreeWatch watch_{root_.path()};
     std::shared_ptr<CounterCommons> commons_ = std::make_shared<CounterCommons>(most_open_counter_files);
     // Only list_devices() writes them.
     std::mutex mutex_;

@@ -27,8 +27,8 @@ public:
           context_{loop, pool_, source_, settings_, links_.table(), ledger_},
           roster_(context_, {.on_presence = [this] { follow_presence(); },
                              .on_listing = [this](const kernel::Listing& listing) { on_listing(listing); }}),
-          resync_timer_(loop, [this] { resync({}); }), on_ready_(std::move(handlers.on_ready)),
-          links_deadline_(loop, [this] { on_links_at_start(); })
+          resync_timer_(loop, [this] { resync({}); }), poll_timer_(loop, [this] { poll(); }),
+          on_ready_(std::move(handlers.on_ready)), links_deadline_(loop, [this] { on_links_at_start(); })
     {
         // Listen first, so that nothing falls between the first listing and the first event.
         if (source_->is_live())
@@ -61,6 +61,7 @@ public:
         roster_.advance();
         if (!resync_due_)
             resync_timer_.set(never);
+        poll_timer_.set(never);
         plan_resync();
     }
 
@@ -175,6 +176,7 @@ private:
     {
         resync_due_ = overflow_told_ = false;
         resync_timer_.set(never);
+        poll_timer_.set(never);
         const bool anyone_waits = static_cast<bool>(done);
         const auto part_done = after_all(2, std::move(done));
         links_.refresh(anyone_waits ? part_done : nullptr);
@@ -194,10 +196,25 @@ private:
 
     void plan_resync()
     {
-        const bool polled = !source_->is_live() && settings_.poll_interval != 0us;
-        if (const Duration interval = polled ? settings_.poll_interval : settings_.resync_interval;
-            interval != 0us)
-            resync_timer_.set_by(now() + interval);
+        if (settings_.resync_interval != 0us)
+            resync_timer_.set_by(now() + settings_.resync_interval);
+        if (!source_->is_live() && settings_.poll_interval != 0us)
+            poll_timer_.set_by(now() + settings_.poll_interval);
+    }
+
+    void poll()
+    {
+        if (std::exchange(polling_, true))
+            return;
+        const auto changed = std::make_shared<bool>();
+        pool_.submit([changed, source = source_] { *changed = source->may_have_changed(); },
+                     [this, changed] {
+                         polling_ = false;
+                         if (*changed)
+                             resync({});
+                         else
+                             plan_resync();
+                     });
     }
 
     void resync_soon()
@@ -323,6 +340,8 @@ private:
     std::optional<kernel::Monitor> monitor_;
 
     Timer resync_timer_;
+    Timer poll_timer_;
+    bool polling_ = false;
     bool resync_due_ = false;
     bool overflow_told_ = false;
     std::optional<bool> kernel_has_events_;

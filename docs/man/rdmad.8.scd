@@ -34,10 +34,11 @@ modules are loaded.
 	Read the settings and exit. Prints nothing if they are valid.
 
 *--sysfs-root* _DIR_
-	Serve a copy of some host's /sys instead of the running kernel. The copy is
-	read again every *PollInterval*, so edits to it become events. Devices get
-	indexes of the daemon's own, links never lead out of _DIR_, and changes,
-	resources and MTUs are not available. Needs Linux 5.6.
+	Serve a copy of some host's /sys instead of the running kernel. Edits to the
+	copy become events: it is read again every *PollInterval*, unless inotify
+	shows that nothing in it has changed. Devices get indexes of the daemon's
+	own, links never lead out of _DIR_, and changes, resources and MTUs are not
+	available. Needs Linux 5.6.
 
 *--version*, *--help*
 	Print the version, or a summary of the options.

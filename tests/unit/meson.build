@@ -11,6 +11,7 @@ unit_sources = files(
   'test_health.cpp',
   'test_settings.cpp',
   'test_text.cpp',
+    'test_tree_watch.cpp',
 )
 if rapidcheck_dep.found()
   unit_sources += files('test_properties.cpp')

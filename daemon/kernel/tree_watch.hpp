@@ -1,0 +1,26 @@
+#pragma once
+
+#include "base/handle.hpp"
+
+#include <filesystem>
+
+namespace rdmad::kernel {
+
+// Knows when nothing below a directory has changed, which spares a poll the reading of every file.
+class TreeWatch {
+public:
+    explicit TreeWatch(std::filesystem::path root);
+
+    // Since the last call. Always true of a tree that inotify cannot vouch for. Can block.
+    bool may_have_changed();
+
+private:
+    bool take_events();
+    void watch_all();
+
+    std::filesystem::path root_;
+    FileDescriptor inotify_;
+    bool watches_all_ = false;
+};
+
+} // namespace rdmad::kernel
