@@ -130,6 +130,17 @@
     </method>
 
     <!--
+        GetGidTables:
+        @tables: For each port: its Number, Gids and PreferredGidIndex, and its device's name as "DeviceName" s.
+
+        Gives every GID table, in a fraction of the time that GetManagedObjects takes.
+    -->
+    <method name="GetGidTables">
+      <annotation name="org.freedesktop.DBus.Method.Async" value="server"/>
+      <arg name="tables" type="a{oa{sv}}" direction="out"/>
+    </method>
+
+    <!--
         ReadCounters:
         @objects: Ports and devices (a device stands for itself and its ports); none means all.
         @max_age_usec: The oldest sample that will do; raised to MinimumCounterAgeUsec.

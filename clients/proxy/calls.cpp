@@ -4,6 +4,20 @@
 #include "proxy/decode.hpp"
 
 namespace rdmad::client {
+namespace {
+
+struct NamedPort {
+    std::string& device_name;
+    Port& port;
+
+    static void fields(auto& self, auto&& field)
+    {
+        field("DeviceName", self.device_name);
+        Port::fields(self.port, field);
+    }
+};
+
+} // namespace
 
 template <typename Result>
 Result parse(Message& reply)
@@ -27,6 +41,19 @@ Inventory parse(Message& reply)
     Inventory inventory;
     inventory.add_objects(reply);
     return inventory;
+}
+
+template <>
+GidTables parse(Message& reply)
+{
+    reply.throw_if_error();
+    GidTables tables;
+    reply.read_dictionary("oa{sv}", [&](std::string_view text) {
+        const ObjectPath path{std::string{text}};
+        NamedPort named{tables.devices[device_of(path)].name, tables.ports[path]};
+        decode(reply, named);
+    });
+    return tables;
 }
 
 template <>
@@ -91,6 +118,11 @@ Message find_devices(Bus& bus, const std::string& name)
 Message find_ports(Bus& bus, const std::string& name)
 {
     return manager_call(bus, "FindPorts", "s", name.c_str());
+}
+
+Message get_gid_tables(Bus& bus)
+{
+    return bus.new_call(names::manager_path, names::manager_interface, "GetGidTables");
 }
 
 Message read_counters(Bus& bus, const Paths& objects, Duration max_age)

@@ -9,6 +9,9 @@ namespace rdmad::client {
 
 using Paths = std::vector<ObjectPath>;
 
+// Of the devices only their names, and of the ports only their numbers and GIDs.
+struct GidTables : Inventory {};
+
 // Throws BusError for an error reply.
 template <typename Result>
 Result parse(Message& reply);
@@ -23,6 +26,8 @@ Result ask(Bus& bus, Message request)
 template <>
 Inventory parse(Message& reply);
 template <>
+GidTables parse(Message& reply);
+template <>
 Samples parse(Message& reply);
 template <>
 HistoryPage parse(Message& reply);
@@ -35,6 +40,7 @@ Message get_manager(Bus& bus);
 
 Message find_devices(Bus& bus, const std::string& name);
 Message find_ports(Bus& bus, const std::string& name);
+Message get_gid_tables(Bus& bus);
 Message read_counters(Bus& bus, const Paths& objects, Duration max_age);
 Message get_history(Bus& bus, const std::string& instance, uint64_t after);
 

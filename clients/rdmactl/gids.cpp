@@ -36,7 +36,8 @@ void print_table(const std::vector<PortView>& ports)
 int gids(const Invocation& invocation)
 {
     Bus bus{invocation.bus};
-    const Inventory inventory = select(bus, invocation.names).inventory;
+    const Inventory inventory = invocation.names.empty() ? ask<GidTables>(bus, calls::get_gid_tables(bus))
+                                                         : select(bus, invocation.names).inventory;
     if (invocation.json)
         print_json(inventory.sorted_ports());
     else

@@ -65,6 +65,19 @@ Findings to_findings(const std::vector<Finding>& findings)
     return result;
 }
 
+GidRows to_gid_rows(const GidTable& table)
+{
+    GidRows rows;
+    rows.reserve(table.size());
+    for (const GidEntry& entry : table) {
+        Netdev netdev = entry.netdev.value_or(Netdev{});
+        rows.emplace_back(entry.index, entry.gid.text(), std::string{name_of(entry.type)}, raw(netdev.index),
+                          std::move(netdev.name),
+                          entry.foreign ? to_dictionary({{"foreign", true}}) : Dictionary{});
+    }
+    return rows;
+}
+
 void DictionaryWriter::add(const Record& record)
 {
     constexpr std::array<const char*, std::variant_size_v<Value>> signatures{"b", "i",  "u",    "t",

@@ -11,6 +11,8 @@ namespace rdmad::bus {
 
 using Dictionary = std::map<std::string, sdbus::Variant>;
 using Findings = std::vector<sdbus::Struct<std::string, std::string, Dictionary>>;
+using GidRows =
+    std::vector<sdbus::Struct<uint32_t, std::string, std::string, uint32_t, std::string, Dictionary>>;
 using Paths = std::vector<sdbus::ObjectPath>;
 
 sdbus::ObjectPath path_of(const Address& address);
@@ -27,6 +29,7 @@ Unsigned or_unknown(const std::optional<Unsigned>& value)
 
 Dictionary to_dictionary(const Record& record);
 Findings to_findings(const std::vector<Finding>& findings);
+GidRows to_gid_rows(const GidTable& table);
 
 // Writes an a{sv} straight into a message. A Variant is a message of its own, which is too dear in bulk.
 class DictionaryWriter {

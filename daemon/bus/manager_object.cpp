@@ -36,6 +36,24 @@ void write_event(sdbus::Message& message, const Event& event)
     details.finish();
 }
 
+void write_gid_tables(sdbus::Message& message, const Host& host)
+{
+    message.openContainer("{oa{sv}}");
+    for (const auto& [index, device] : host.devices)
+        for (const auto& [number, port] : device.ports) {
+            message.openDictEntry("oa{sv}");
+            message << path_of({index, number});
+            DictionaryWriter table{message};
+            table.add("DeviceName", "s", device.info.name);
+            table.add("Number", "u", raw(number));
+            table.add("Gids", "a(ussusa{sv})", to_gid_rows(port.gids));
+            table.add("PreferredGidIndex", "i", port.preferred_gid);
+            table.finish();
+            message.closeDictEntry();
+        }
+    message.closeContainer();
+}
+
 void write_samples(sdbus::Message& message, const Host& host, const std::vector<Address>& addresses,
                    Time oldest)
 {
@@ -97,8 +115,12 @@ std::vector<Address> ManagerObject::counters_at(const Paths& objects) const
     return {addresses.begin(), addresses.end()};
 }
 
-void ManagerObject::ReadCounters(sdbus::Result<std::map<sdbus::ObjectPath, Dictionary>>&& /*result*/,
-                                 Paths objects, uint64_t max_age_usec)
+void ManagerObject::GetGidTables(sdbus::Result<ByObject>&& /*result*/)
+{
+    defer()->reply([&](sdbus::Message& message) { write_gid_tables(message, host()); });
+}
+
+void ManagerObject::ReadCounters(sdbus::Result<ByObject>&& /*result*/, Paths objects, uint64_t max_age_usec)
 {
     const std::vector<Address> addresses = counters_at(objects);
     const Time time = now();

@@ -16,6 +16,7 @@ public:
     void emit_event(const Event& event);
 
 private:
+    using ByObject = std::map<sdbus::ObjectPath, Dictionary>;
     using EventRows =
         std::vector<sdbus::Struct<std::string, sdbus::ObjectPath, uint64_t, uint64_t, Dictionary>>;
 
@@ -38,8 +39,8 @@ private:
 
     Paths FindDevices(const std::string& name) override;
     Paths FindPorts(const std::string& name) override;
-    void ReadCounters(sdbus::Result<std::map<sdbus::ObjectPath, Dictionary>>&& result, Paths objects,
-                      uint64_t max_age_usec) override;
+    void GetGidTables(sdbus::Result<ByObject>&& result) override;
+    void ReadCounters(sdbus::Result<ByObject>&& result, Paths objects, uint64_t max_age_usec) override;
     void GetHistory(sdbus::Result<EventRows, bool, bool>&& result, std::string instance, uint64_t after,
                     uint32_t limit) override;
     void Refresh(sdbus::Result<>&& result) override;

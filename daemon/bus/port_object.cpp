@@ -90,19 +90,6 @@ PortObject::Uppers PortObject::UpperNetdevs()
     return uppers;
 }
 
-PortObject::GidRows PortObject::Gids()
-{
-    GidRows rows;
-    rows.reserve(port_.gids.size());
-    for (const GidEntry& entry : port_.gids) {
-        Netdev netdev = entry.netdev.value_or(Netdev{});
-        rows.emplace_back(entry.index, entry.gid.text(), std::string{name_of(entry.type)}, raw(netdev.index),
-                          std::move(netdev.name),
-                          entry.foreign ? to_dictionary({{"foreign", true}}) : Dictionary{});
-    }
-    return rows;
-}
-
 Dictionary PortObject::SelectGid(const Dictionary& filter)
 {
     const GidChoice choice = explain_gid_choice(port_, parse_filter(filter));

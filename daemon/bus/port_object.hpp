@@ -15,8 +15,6 @@ public:
 
 private:
     using Uppers = std::vector<sdbus::Struct<uint32_t, std::string, Dictionary>>;
-    using GidRows =
-        std::vector<sdbus::Struct<uint32_t, std::string, std::string, uint32_t, std::string, Dictionary>>;
 
     const PortStatus& status() const { return port_.status; }
 
@@ -38,7 +36,7 @@ private:
     std::string NetdevName() override { return port_.stack.netdev.value_or(Netdev{}).name; }
     Dictionary Bond() override;
     Uppers UpperNetdevs() override;
-    GidRows Gids() override;
+    GidRows Gids() override { return to_gid_rows(port_.gids); }
     int32_t PreferredGidIndex() override { return port_.preferred_gid; }
     bool Ready() override { return port_.ready; }
     uint64_t LinkDowns() override { return port_.link_downs; }

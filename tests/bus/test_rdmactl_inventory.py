@@ -76,6 +76,13 @@ def test_gids_lists_the_table_and_marks_the_preferred_entry(bus, host):
     assert [entry["ipv4"] for entry in parsed(bus, "gids", "eth4") if entry["preferred"]] == ["192.0.2.1"]
 
 
+def test_gids_of_all_ports_are_those_of_each(bus, host):
+    devices = {name.partition("/")[0] for name in host.model.ports}
+    assert len(parsed(bus, "gids")) > len(parsed(bus, "gids", "eth4"))
+    assert parsed(bus, "gids") == parsed(bus, "gids", *devices)
+    assert text(bus, "gids") == text(bus, "gids", *devices)
+
+
 @pytest.mark.parametrize("options, index", [
     ([], 3), (["--family", "ipv6"], 5), (["--type", "roce-v1"], 2), (["--subnet", "198.51.100.0/24"], 7),
     (["--netdev", "eth4"], 3),
