@@ -7,7 +7,7 @@ from . import hosts
 from .report import compare
 from .stand import Stand, cpu_ms
 
-# Far enough apart that the daemon does not coalesce one change with the one before.
+# Far enough apart that the daemon does not coalesce one change with the one before. Pings get the same pause.
 PAUSE_MS = 50
 TEST_DRIVER = "--file=/sys/kernel/debug/fakehca"
 INFINIBAND_FLAP = [TEST_DRIVER, "--change=set ib/1 state=down", "--change=set ib/1 state=active", "--source=verbs:ib"]
@@ -23,12 +23,17 @@ def _compare_monitor(stand, stimulus, text):
     compare("rdmactl monitor", printed.median_ms(), "Ping", printed.median_ms("ping"))
 
 
+def _compare_signal(work, signals, at_most):
+    compare(work, signals.median_ms(), "Ping", signals.median_ms("ping"), at_most=at_most)
+    compare(work, signals.median_ms(), "Ping right after another", signals.median_ms("warm-ping"))
+
+
 def _port_change(random, stimulus):
     hosts.add_test_devices(hosts.draw_shapes(random, 7))
     with Stand() as stand:
         stand.start_daemon()
         signals = _delays(stand, stimulus, "port-state", rounds=150)
-        compare("Event signal", signals.median_ms(), "Ping", signals.median_ms("ping"), at_most=1.5)
+        _compare_signal("Event signal", signals, at_most=1.5)
         compare("Event signal, p99", signals.p99_ms(), "Ping", signals.median_ms("ping"), at_most=5)
         _compare_monitor(stand, stimulus, "[PORT_STATE]")
 
@@ -54,7 +59,7 @@ def new_device(random):
     with Stand() as stand:
         stand.start_daemon()
         signals = _delays(stand, stimulus, "port-added", rounds=30)
-        compare("InterfacesAdded", signals.median_ms(), "Ping", signals.median_ms("ping"), at_most=10)
+        _compare_signal("InterfacesAdded", signals, at_most=10)
         _compare_monitor(stand, stimulus, "[REGISTER]")
 
 

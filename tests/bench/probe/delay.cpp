@@ -56,8 +56,9 @@ public:
 
         // What follows the first signal must not be mistaken for the next change, or slow the pings down.
         schedule_.pause();
-        for (int i = 0; i < 3; ++i)
-            report("ping", time_of([&] { bus_.ping(); }));
+        // The first finds the caches as cold, and the processes as soundly asleep, as the change did.
+        for (const char* label : {"ping", "warm-ping", "warm-ping"})
+            report(label, time_of([&] { bus_.ping(); }));
         if (!stimulus_.undo.empty())
             write_line(stimulus_.file, stimulus_.undo);
 
