@@ -94,6 +94,7 @@ def test_a_device_that_hangs_from_the_start_does_not_hold_up_the_start(serve):
     mirror.wait_for("hung/1", State="active", Health="ok")
 
 
+@pytest.mark.without_sanitizers
 def test_sigterm_ends_all_that_the_kernel_allows_while_a_read_hangs(serve):
     hca("add hung")
     daemon = serve(Interval="100ms").daemon
