@@ -113,8 +113,9 @@ void Timer::set(Time deadline)
     if (deadline == deadline_ || sd_event_get_state(sd_event_source_get_event(source())) == SD_EVENT_FINISHED)
         return;
     deadline_ = deadline;
+    // Only at time 0 does sd-event not use up the accuracy.
     if (deadline != never)
-        check(sd_event_source_set_time(source(), to_usec(deadline)));
+        check(sd_event_source_set_time(source(), deadline <= now() ? 0 : to_usec(deadline)));
     check(sd_event_source_set_enabled(source(), deadline == never ? SD_EVENT_OFF : SD_EVENT_ONESHOT));
 }
 

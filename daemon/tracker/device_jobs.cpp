@@ -37,7 +37,8 @@ void DeviceJobs::submit(std::function<void(kernel::DeviceReader&, JobSignals&)> 
                 (*jobs)->finish();
         });
     last_progress_ = last_check_ = now();
-    watchdog_.set(last_check_ + check_interval);
+    // Jobs that start together share a deadline, so the kernel's timer is not set anew as each ends.
+    watchdog_.set(last_check_ + check_interval - last_check_.time_since_epoch() % 32ms);
 }
 
 void DeviceJobs::finish()
