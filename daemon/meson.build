@@ -6,7 +6,11 @@ ibverbs_dep = dependency('libibverbs', version: '>= 1.11')
 inih_dep = dependency('inih')
 nl_dep = dependency('libnl-3.0', include_type: 'system')
 sdbus_dep = dependency('sdbus-c++', version: '>= 1.1', include_type: 'system')
-spdlog_dep = dependency('spdlog', include_type: 'system')
+# As headers only: the little that is used takes 0.4 MB less resident memory than the whole library.
+spdlog_dep = declare_dependency(
+  compile_args: '-DSPDLOG_FMT_EXTERNAL',
+  dependencies: dependency('spdlog', include_type: 'system').partial_dependency(includes: true),
+)
 
 # All but the bus, so that tests can link it.
 core_dependencies = [base_dep, dependency('threads'), ibverbs_dep, inih_dep, nl_dep, spdlog_dep]

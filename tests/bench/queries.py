@@ -37,6 +37,7 @@ def one_port(random):
         stat = "rdma -j stat show", stand.time_command("rdma", "-j", "stat", "show", "link", port, **spaced)
         fresh = stand.probe("counters", port, **spaced).fresh_median_ms()
         compare("fresh counters: ReadCounters", fresh, *stat, at_most=1 / 10)
+        compare("state: GetAll, after the same pause", stand.probe("state", port, **spaced).median_ms(), *stat)
         compare("counters: rdmactl counters", stand.time_command(RDMACTL, "counters", "--json", port, **spaced), *stat)
 
 
