@@ -1,6 +1,7 @@
 """A scrape that reads the counters afresh, beside node_exporter with its infiniband collector alone."""
 
 import shutil
+import statistics
 import tempfile
 from pathlib import Path
 
@@ -13,23 +14,29 @@ from .stand import Stand, cpu_ms
 CAPTURE = "gpud-h100"
 
 
-def _scrape(stand, rounds, server, *helpers):
+def _scrape(stand, server, *helpers):
     """The readings, and the CPU time of each scrape, with whatever ran between them."""
     before = cpu_ms(server, *helpers)
-    readings = stand.scrape(server, rounds)
+    readings = stand.scrape(server, rounds=8)
     return readings, (cpu_ms(server, *helpers) - before) / len(readings.values["samples"])
 
 
-def _compare_scrapes(host, tree=None, rounds=30, time_goal=None, cpu_goal=None):
+def _compare_scrapes(host, tree=None, turns=7, time_goal=None, cpu_goal=None):
+    """The two take turns, so that a machine whose speed drifts favours neither."""
+    figures = []
     with Stand(tree) as stand:
         stand.start_daemon()
-        theirs, their_cpu = _scrape(stand, rounds, stand.start_node_exporter())
-        ours, our_cpu = _scrape(stand, rounds, stand.start_exporter(), stand.daemon, stand.bus)
+        node_exporter, exporter = stand.start_node_exporter(), stand.start_exporter()
+        for _ in range(turns):
+            theirs, their_cpu = _scrape(stand, node_exporter)
+            ours, our_cpu = _scrape(stand, exporter, stand.daemon, stand.bus)
+            figures.append((ours.fresh_median_ms(), theirs.median_ms(), our_cpu, their_cpu))
+    our_time, their_time, our_cpu, their_cpu = map(statistics.median, zip(*figures))
     samples = ours.values["samples"][-1], theirs.values["samples"][-1]
     # node_exporter answers quickly, and with a few samples about itself, when its collector fails.
     assert min(samples) > 50, f"the scrapes hold only {samples} samples"
     peer = f"node_exporter ({samples[1]:.0f})"
-    compare(f"{host} ({samples[0]:.0f} samples)", ours.fresh_median_ms(), peer, theirs.median_ms(), at_most=time_goal)
+    compare(f"{host} ({samples[0]:.0f} samples)", our_time, peer, their_time, at_most=time_goal)
     compare("  CPU of daemon, bus and exporter", our_cpu, "node_exporter", their_cpu, at_most=cpu_goal)
 
 
@@ -53,11 +60,11 @@ def generated_hosts(random):
     """Generated hosts of 8, 64 and 640 ports"""
     for ports, shapes in hosts.draw_hosts(random).items():
         with hosts.tree_of(shapes) as tree:
-            _compare_scrapes(f"{ports} ports", tree, rounds=15)
+            _compare_scrapes(f"{ports} ports", tree, turns=3)
 
 
 def slow_firmware(_random):
     """8 devices whose firmware takes 1 ms a query"""
     for number in range(8):
         hosts.add_infiniband(f"mlx5_{number}", "pma_delay_us=1000 hw_delay_us=1000 port_delay_us=1000")
-    _compare_scrapes("8 devices", rounds=15, time_goal=1 / 4)
+    _compare_scrapes("8 devices", turns=3, time_goal=1 / 4)
