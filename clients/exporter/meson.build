@@ -10,5 +10,7 @@ rdmad_exporter = executable(
     'scraper.cpp',
   ),
   dependencies: [proxy_dep, cli11_dep, dependency('libmicrohttpd', version: '>= 0.9.71')],
+  # Unlike the daemon, it spends its time in its own loops.
+  override_options: ['optimization=2'],
   install: true,
 )

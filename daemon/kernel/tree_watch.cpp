@@ -14,6 +14,13 @@ namespace {
 // Watches come out of an allowance that all of a user's programs share.
 constexpr size_t max_directories = 16384;
 
+// They are sampled on their own schedule, and a watch would slow each read down.
+bool holds_counters(const std::filesystem::path& directory)
+{
+    const std::filesystem::path name = directory.filename();
+    return name == "counters" || name == "counters_ext" || name == "hw_counters";
+}
+
 bool watch(const FileDescriptor& inotify, const std::filesystem::path& directory)
 {
     constexpr uint32_t changes = IN_ATTRIB | IN_CREATE | IN_DELETE | IN_MODIFY | IN_MOVE;
@@ -66,7 +73,7 @@ try {
     size_t count = 0;
     bool watched = watch(inotify_, root_);
     for (std::filesystem::recursive_directory_iterator entry{root_}, end; watched && entry != end; ++entry)
-        if (!entry->is_symlink() && entry->is_directory())
+        if (!entry->is_symlink() && entry->is_directory() && !holds_counters(*entry))
             watched = ++count < max_directories && (watch(inotify_, *entry) || errno == ENOENT);
     watches_all_ = watched;
     if (!watched)

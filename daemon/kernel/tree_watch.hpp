@@ -6,7 +6,7 @@
 
 namespace rdmad::kernel {
 
-// Knows when nothing below a directory has changed, which spares a poll the reading of every file.
+// Knows when nothing but counters has changed in a copy of /sys, which spares a poll the reading of it all.
 class TreeWatch {
 public:
     explicit TreeWatch(std::filesystem::path root);

@@ -10,7 +10,7 @@ namespace fs = std::filesystem;
 
 // On tmpfs, whatever the tests' own file system is.
 struct Tree {
-    Tree() { fs::create_directories(root / "ports/1"); }
+    Tree() { fs::create_directories(root / "ports/1/counters"); }
     Tree(const Tree&) = delete;
     Tree& operator=(const Tree&) = delete;
     ~Tree() { fs::remove_all(root); }
@@ -20,7 +20,7 @@ struct Tree {
     fs::path root = "/dev/shm/rdmad-tree-watch-" + std::to_string(getpid());
 };
 
-TEST_CASE("each edit of a tree is noticed once, and reading is not")
+TEST_CASE("each edit of a tree is noticed once, but no read and no counter")
 {
     const Tree tree;
     tree.write("ports/1/state");
@@ -29,6 +29,7 @@ TEST_CASE("each edit of a tree is noticed once, and reading is not")
     CHECK(noticed_once());
 
     CHECK(std::ifstream{tree.root / "ports/1/state"}.get() == '1');
+    tree.write("ports/1/counters/symbol_error");
     CHECK_FALSE(watch.may_have_changed());
 
     tree.write("ports/1/state");
