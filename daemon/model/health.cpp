@@ -249,29 +249,42 @@ Verdict judge_port(const DeviceInfo& device, const Port& port, const PortPast& p
     return PortJudge{device, port, past, policy, time}.judge();
 }
 
-Health judge_host(const Host& host)
+void HostJudge::review(const Device& device)
 {
-    Health health{.level = ok};
+    const DeviceInfo& info = device.info;
+    std::vector<Finding> reasons;
+    if (device.ports.empty() && (info.stale_since || !info.read_error.empty()))
+        reasons
+            .emplace_back(info.stale_since ? stale_device()
+                                           : unreadable("device-unreadable", "device", info.read_error))
+            .extras.emplace_back("device", info.name);
+    for (const auto& [number, port] : device.ports)
+        for (Finding reason : port.health.reasons) {
+            reason.extras.emplace_back("device", info.name);
+            reason.extras.emplace_back("port", raw(number));
+            reasons.push_back(std::move(reason));
+        }
+    if (reasons.empty())
+        forget(info.index);
+    else
+        by_device_[info.index] = std::move(reasons);
+}
+
+void HostJudge::review_names(const Host& host)
+{
+    missing_.clear();
     for (const std::string& name : host.info.expected_ports)
         if (host.find_ports(name).empty())
-            health.reasons.push_back(
-                {"port-missing", critical, fmt::format("The expected port {} is missing.", name),
-                 "no such port", name,
-                 "its driver is not loaded, it was renamed, or it fell off the PCIe bus"});
-    for (const auto& [index, device] : host.devices) {
-        const DeviceInfo& info = device.info;
-        if (device.ports.empty() && (info.stale_since || !info.read_error.empty()))
-            health.reasons
-                .emplace_back(info.stale_since ? stale_device()
-                                               : unreadable("device-unreadable", "device", info.read_error))
-                .extras.emplace_back("device", info.name);
-        for (const auto& [number, port] : device.ports)
-            for (Finding reason : port.health.reasons) {
-                reason.extras.emplace_back("device", device.info.name);
-                reason.extras.emplace_back("port", raw(number));
-                health.reasons.push_back(std::move(reason));
-            }
-    }
+            missing_.push_back({"port-missing", critical,
+                                fmt::format("The expected port {} is missing.", name), "no such port", name,
+                                "its driver is not loaded, it was renamed, or it fell off the PCIe bus"});
+}
+
+Health HostJudge::verdict() const
+{
+    Health health{.level = ok, .reasons = missing_};
+    for (const auto& [index, reasons] : by_device_)
+        health.reasons.insert(health.reasons.end(), reasons.begin(), reasons.end());
     sort_worst_first(health.reasons);
     if (!health.reasons.empty())
         health.level = health.reasons.front().severity;

@@ -1,7 +1,5 @@
 #include "tracker/ledger.hpp"
 
-#include "model/health.hpp"
-
 namespace rdmad {
 namespace {
 
@@ -27,7 +25,10 @@ Ledger::Ledger(EventLoop& loop, size_t history_size, std::function<void()> on_ev
 
 void Ledger::open(Publisher& publisher)
 {
-    host_.info.health = rdmad::judge_host(host_);
+    for (const auto& [index, device] : host_.devices)
+        judge_.review(device);
+    judge_.review_names(host_);
+    host_.info.health = judge_.verdict();
     published_host_ = host_.info;
     publisher_ = &publisher;
 }
@@ -57,6 +58,7 @@ Device& Ledger::add(Device device, const std::string& first_name, std::span<cons
     Device& stored = host_.devices.emplace(device.info.index, std::move(device)).first->second;
     if (is_open()) {
         publisher_->device_added(stored);
+        review(stored);
         emit_around_host_health(birth_events(stored, first_name, since));
     }
     relate_others(stored.info, std::nullopt);
@@ -71,6 +73,8 @@ void Ledger::remove(const Device& device)
     if (is_open())
         publisher_->device_removed(device);
     host_.devices.erase(index);
+    judge_.forget(index);
+    judge_.review_names(host_);
     emit_around_host_health({std::move(event)});
 }
 
@@ -80,8 +84,10 @@ void Ledger::update(Device& device, DeviceInfo next)
     if (next == device.info)
         return;
     const DeviceInfo before = std::exchange(device.info, std::move(next));
-    if (is_open())
-        publisher_->device_changed(before);
+    if (!is_open())
+        return;
+    publisher_->device_changed(before);
+    review(device);
     emit_around_host_health(diff(before, device.info));
 }
 
@@ -101,6 +107,10 @@ void Ledger::update(Device& device, Port next, uint32_t round_trips)
         return;
     publisher_->port_changed(device.info.index, before);
     Events events = diff(device.info, before, port, round_trips);
+    if (before.health != port.health)
+        judge_.review(device);
+    if (before.stack != port.stack)
+        judge_.review_names(host_);
     if (before.health != port.health || before.expected != port.expected || before.stack != port.stack)
         return emit_around_host_health(std::move(events));
     for (Event& event : events)
@@ -120,6 +130,7 @@ void Ledger::update(HostInfo next)
     if (next == host_.info)
         return;
     host_.info = std::move(next);
+    judge_.review_names(host_);
     judge_host();
     publish_host();
 }
@@ -151,11 +162,17 @@ void Ledger::relate_others(const DeviceInfo& changed, std::optional<DeviceIndex>
     }
 }
 
+void Ledger::review(const Device& device)
+{
+    judge_.review(device);
+    judge_.review_names(host_);
+}
+
 void Ledger::judge_host()
 {
     if (!is_open())
         return;
-    const Health before = own_reasons(std::exchange(host_.info.health, rdmad::judge_host(host_)));
+    const Health before = own_reasons(std::exchange(host_.info.health, judge_.verdict()));
     const Health after = own_reasons(host_.info.health);
     if (before.level == after.level && before.reasons == after.reasons &&
         host_.info.health.reasons.size() > most_reasons_sent_at_once)

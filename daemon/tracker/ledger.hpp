@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/diff.hpp"
+#include "model/health.hpp"
 #include "model/history.hpp"
 #include "model/publisher.hpp"
 #include "tracker/journal.hpp"
@@ -32,11 +33,13 @@ private:
     void emit_around_host_health(Events events);
     void relate(DeviceInfo& info, std::optional<DeviceIndex> leaving) const;
     void relate_others(const DeviceInfo& changed, std::optional<DeviceIndex> leaving);
+    void review(const Device& device);
     void judge_host();
     void publish_host();
 
     std::function<void()> on_event_;
     Host host_;
+    HostJudge judge_;
     HostInfo published_host_;
     Timer host_timer_;
     History history_;

@@ -134,7 +134,11 @@ TEST_CASE("a device that hangs before its ports are known is a fault of the host
 {
     Host host;
     host.devices[DeviceIndex{0}].info.stale_since = Time{1h};
-    const Health health = judge_host(host);
+    HostJudge judge;
+    for (const auto& [index, device] : host.devices)
+        judge.review(device);
+    judge.review_names(host);
+    const Health health = judge.verdict();
     REQUIRE(health.reasons.size() == 1);
     CHECK(health.level == HealthLevel::critical);
     CHECK_FALSE(is_of_a_port(health.reasons.front()));
