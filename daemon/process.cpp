@@ -10,6 +10,7 @@
 #include <spdlog/sinks/stdout_sinks.h>
 #include <spdlog/sinks/systemd_sink.h>
 #include <spdlog/spdlog.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <systemd/sd-daemon.h>
 
@@ -47,6 +48,8 @@ void prepare_process()
     // Workers come and go, and an arena for each would stay.
     mallopt(M_ARENA_MAX, 2); // NOLINT(concurrency-mt-unsafe)
 #endif
+    // One huge page, for a worker's stack or the heap, is more than all of the daemon's data.
+    prctl(PR_SET_THP_DISABLE, 1, 0, 0, 0);
     // The low default is for the sake of select(), which nothing here uses.
     if (rlimit limit{}; getrlimit(RLIMIT_NOFILE, &limit) == 0) {
         limit.rlim_cur = limit.rlim_max;
