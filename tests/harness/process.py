@@ -87,6 +87,11 @@ class Process:
         lines = Path(f"/proc/{self.pid}/status").read_text().splitlines()
         return next(int(line.split()[1]) for line in lines if line.startswith(f"{field}:"))
 
+    def anonymous_kib(self):
+        """Exact, whereas the kernel brings RssAnon up to date only in large steps."""
+        lines = Path(f"/proc/{self.pid}/smaps_rollup").read_text().splitlines()
+        return next(int(line.split()[1]) for line in lines if line.startswith("Anonymous:"))
+
     def descriptors(self):
         """What each open descriptor points at."""
         targets = []

@@ -57,7 +57,9 @@ def test_model_check(exclusive_namespaces, serve, seeded_random, long_form, repo
 def test_memory_descriptors_and_threads_stay_flat(serve, client, long_form, report):
     guest.add_veth("eth0", "192.0.2.1/24")
     hca("add resident")
-    mirror = serve(HistorySize=100, Interval="200ms")
+    # malloc's caches for each thread are bounded, but take hundreds of cycles to fill.
+    uncached = ("env", "GLIBC_TUNABLES=glibc.malloc.tcache_count=0")
+    mirror = serve(wrapper=uncached, HistorySize=100, Interval="200ms")
     daemon = mirror.daemon
 
     def churn(cycles):
@@ -69,7 +71,7 @@ def test_memory_descriptors_and_threads_stay_flat(serve, client, long_form, repo
             hca("del ib", "del roce")
             mirror.wait_for_devices("resident")
         wait_until(lambda: daemon.thread_states() == {"S"}, "the daemon to rest")
-        return daemon.status("RssAnon"), len(daemon.descriptors()), daemon.status("Threads")
+        return daemon.anonymous_kib(), len(daemon.descriptors()), daemon.status("Threads")
 
     cycles = 1000 if long_form else 12
     warm, end = churn(cycles // 2), churn(cycles)
