@@ -1,6 +1,7 @@
 """The model check: after any operations, the kernel, the daemon and a follower of signals are equal."""
 
 import collections
+import contextlib
 
 import pytest
 
@@ -27,6 +28,20 @@ def overflow_sockets(daemon):
     wait_until(flood, "an overflow")
 
 
+@contextlib.contextmanager
+def paused_between_reads(mirror):
+    """Stopped within a read, the daemon would hold a verbs context, and removing that device would never end."""
+    devices = mirror.model.devices.values()
+    nodes = {node for device in devices if device["Driver"] != "mlx5_core" for node in device["DeviceNodes"]}
+    for _ in range(1000):
+        with mirror.daemon.paused():
+            if nodes.isdisjoint(mirror.daemon.descriptors()):
+                yield
+                return
+        mirror.catch_up()
+    raise AssertionError("the daemon always holds a verbs context")
+
+
 def test_model_check(exclusive_namespaces, serve, seeded_random, long_form, report):
     operations = (10_000 if guest.HAS_NLDEV_EVENTS else 2000) if long_form else 200
     storm = Storm(seeded_random)
@@ -37,7 +52,7 @@ def test_model_check(exclusive_namespaces, serve, seeded_random, long_form, repo
         if number % 2 == 0:
             storm.blow(ROUND)
         else:
-            with mirror.daemon.paused():
+            with paused_between_reads(mirror):
                 if number % 8 == 3:
                     overflow_sockets(mirror.daemon)
                     overflows += 1
